@@ -1,0 +1,110 @@
+// Package store defines what Remit keeps: each session's log, the indexes over the logs, and the controls
+// that operators set. Its subpackages implement it on Postgres and SQLite.
+package store
+
+import (
+	"context"
+	"errors"
+	"time"
+)
+
+var (
+	// ErrConflict means that nothing was stored, because the sequence number was taken or the epoch had moved.
+	ErrConflict = errors.New("the log or the epoch has moved on")
+	// ErrNotFound means that no row has this id.
+	ErrNotFound = errors.New("not found")
+)
+
+// Store is safe for concurrent use, and by several processes. It keeps times to the microsecond.
+type Store interface {
+	Log
+	Approvals
+	Controls
+	Close() error
+}
+
+// Log keeps sessions.
+type Log interface {
+	// Append stores all of a step durably, or none of it. After an error other than ErrConflict, either may be so.
+	Append(ctx context.Context, step Step) error
+	// Load returns a session's records from a sequence number on, in order, and the epoch, from one snapshot.
+	// An unknown session has no records.
+	Load(ctx context.Context, sessionID string, from int64) (records []Record, epoch int64, err error)
+	// ListSessions returns the newest first.
+	ListSessions(ctx context.Context, filter SessionFilter) ([]SessionSummary, error)
+	// Count counts the sessions that are live, and the approvals that are waiting, at a time.
+	Count(ctx context.Context, now time.Time) (Counts, error)
+	// DeleteSessions removes at most batch sessions, with their logs and approvals, that were over by one time
+	// and had expired by another. Only expiry stops a replica with a cached fold from appending to a deleted log.
+	DeleteSessions(ctx context.Context, overBy, expiredBy time.Time, batch int) (int, error)
+}
+
+// Record is the events of one step. It is one row, so a step is atomic without a transaction.
+type Record struct {
+	// Sequence numbers the first event. A session's first is 1.
+	Sequence int64
+	Time     time.Time
+	// Body is written by package chain.
+	Body  []byte
+	Tally Tally
+}
+
+// Tally counts decisions by verdict.
+type Tally struct{ Allowed, Asked, Denied int }
+
+// Step is one append, with the changes to the indexes that its events imply.
+type Step struct {
+	SessionID string
+	// Epoch is that of the controls under which the step was decided.
+	Epoch  int64
+	Record Record
+	// Starts is set on a session's first step.
+	Starts *Session
+	// Ends, where set, becomes the session's EndReason at the record's time, and cancels its pending approvals.
+	Ends string
+	// Requested are new approvals, and Settled gives the new state of earlier ones by id.
+	Requested []Approval
+	Settled   map[string]string
+}
+
+// Session is the index entry of a log.
+type Session struct {
+	ID, Application, User string
+	// Title is the start of the user's request.
+	Title                         string
+	Shadow                        bool
+	StartedAt, ExpiresAt, EndedAt time.Time
+	// EndReason is empty, and EndedAt zero, until the session is ended. Expiry sets neither.
+	EndReason string
+}
+
+// EndStopped is the EndReason of a session that an admin stopped.
+const EndStopped = "stopped"
+
+// SessionSummary is a session with the sum of its records' tallies.
+type SessionSummary struct {
+	Session
+	Tally Tally
+}
+
+// SessionFilter selects sessions. A zero field selects all.
+type SessionFilter struct {
+	Application, User string
+	// StartedFrom is inclusive and StartedBefore is not.
+	StartedFrom, StartedBefore time.Time
+	// LiveAt keeps sessions that have neither ended nor expired at this time, and OverAt keeps the others.
+	LiveAt, OverAt time.Time
+	// Refused keeps sessions with an ask or a deny.
+	Refused bool
+	Page    Page
+}
+
+// Page selects at most Size rows that sort after the row with this time and id. A zero time starts at the top.
+type Page struct {
+	Size      int
+	AfterTime time.Time
+	AfterID   string
+}
+
+// Counts are the gauges of a whole fleet.
+type Counts struct{ LiveSessions, PendingApprovals int }
