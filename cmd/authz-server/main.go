@@ -1,0 +1,55 @@
+// Command authz-server is Remit's server and its tools.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+// version is set by the linker.
+var version = "dev"
+
+// commands each have a method Run(context.Context) error, in a file of their own.
+type commands struct {
+	Version kong.VersionFlag `help:"Print the version."`
+}
+
+// exitStatus ends the program with this status and no message: the command has printed its result.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+// statusError is for bad input and for any other failure. Status 1 is left to answers such as "not a narrowing".
+const statusError = 2
+
+func main() { os.Exit(run(os.Args[1:])) }
+
+func run(arguments []string) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	parser := kong.Must(&commands{},
+		kong.Name("authz-server"),
+		kong.Description("Remit decides whether an AI agent may make a tool call."),
+		kong.Vars{"version": version},
+		kong.BindTo(ctx, (*context.Context)(nil)),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}))
+	if len(arguments) == 0 {
+		arguments = []string{"--help"}
+	}
+	command, err := parser.Parse(arguments)
+	if err == nil {
+		err = command.Run()
+	}
+	var status exitStatus
+	if err != nil && !errors.As(err, &status) {
+		parser.Errorf("%s", err)
+		return statusError
+	}
+	return int(status)
+}
