@@ -13,7 +13,7 @@ type Approvals interface {
 	// ClaimNotices returns at most batch approvals that are pending, unexpired and due for a notice at now. It
 	// counts an attempt on each and makes it due again at until, so that no two callers get the same one.
 	ClaimNotices(ctx context.Context, now, until time.Time, batch int) ([]Approval, error)
-	// RescheduleNotice makes a notice due at a time. The zero time means never.
+	// RescheduleNotice makes a notice due at a time. The zero time means never. An unknown id gives ErrNotFound.
 	RescheduleNotice(ctx context.Context, id string, due time.Time) error
 }
 

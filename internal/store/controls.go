@@ -8,6 +8,7 @@ import (
 // Controls keeps what operators set for a whole fleet. Every change advances the epoch in the same
 // transaction, and no append that names an earlier epoch and starts after that succeeds.
 type Controls interface {
+	// Epoch is 1 in a new store. A call that fails or changes nothing leaves it as it was.
 	Epoch(ctx context.Context) (int64, error)
 	// LoadControl reads one snapshot.
 	LoadControl(ctx context.Context) (Control, error)
@@ -15,6 +16,7 @@ type Controls interface {
 	// CreateFirstKeys stores the keys only if there has never been one, and says whether it did.
 	CreateFirstKeys(ctx context.Context, keys []Key) (bool, error)
 	// RevokeKey sets the time from which a key is refused. It never moves that time later.
+	// An unknown id gives ErrNotFound.
 	RevokeKey(ctx context.Context, id string, at time.Time) error
 	// StopApplication records the new epoch in Control.Stops. In the indexes it ends the application's live
 	// sessions as EndStopped and cancels their pending approvals. It returns the number of those sessions.

@@ -15,7 +15,9 @@ var (
 	ErrNotFound = errors.New("not found")
 )
 
-// Store is safe for concurrent use, and by several processes. It keeps times to the microsecond.
+// Store is safe for concurrent use, and by several processes. It keeps times to the microsecond, and returns
+// them in UTC. Text comes back byte for byte. It refuses an id, application or user longer than limit.NameSize.
+// A call ends with its context, or else after a time-out of the store's own.
 type Store interface {
 	Log
 	Approvals
@@ -25,7 +27,8 @@ type Store interface {
 
 // Log keeps sessions.
 type Log interface {
-	// Append stores all of a step durably, or none of it. After an error other than ErrConflict, either may be so.
+	// Append stores all of a step durably, or none of it. After an error other than ErrConflict, either may be so,
+	// and the store may still be reading the step's body.
 	Append(ctx context.Context, step Step) error
 	// Load returns a session's records from a sequence number on, in order, and the epoch, from one snapshot.
 	// An unknown session has no records.
@@ -62,7 +65,7 @@ type Step struct {
 	Starts *Session
 	// Ends, where set, becomes the session's EndReason at the record's time, and cancels its pending approvals.
 	Ends string
-	// Requested are new approvals, and Settled gives the new state of earlier ones by id.
+	// Requested are new approvals, and Settled gives the new state of the session's earlier ones by id.
 	Requested []Approval
 	Settled   map[string]string
 }
@@ -92,14 +95,15 @@ type SessionFilter struct {
 	Application, User string
 	// StartedFrom is inclusive and StartedBefore is not.
 	StartedFrom, StartedBefore time.Time
-	// LiveAt keeps sessions that have neither ended nor expired at this time, and OverAt keeps the others.
+	// LiveAt keeps sessions that have not been ended and expire after this time, and OverAt keeps the others.
 	LiveAt, OverAt time.Time
 	// Refused keeps sessions with an ask or a deny.
 	Refused bool
 	Page    Page
 }
 
-// Page selects at most Size rows that sort after the row with this time and id. A zero time starts at the top.
+// Page selects at most Size rows that sort after the row with this time and id. A zero time starts at the top,
+// and a zero Size takes all.
 type Page struct {
 	Size      int
 	AfterTime time.Time
