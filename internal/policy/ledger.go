@@ -1,0 +1,89 @@
+package policy
+
+import (
+	"math/big"
+
+	"github.com/remit-authz/remit/internal/undo"
+)
+
+// Ledger records what a task has spent. It knows no policy, so a limit added later counts what came before.
+type Ledger struct {
+	journal   *undo.Journal
+	allCalls  int
+	calls     map[string]int
+	sums      map[account]sum
+	succeeded map[string]bool
+}
+
+type account struct{ tool, argument string }
+
+// sum is replaced, never changed, so that the journal can restore it.
+type sum struct {
+	total *big.Rat
+	calls int // Those that gave an amount.
+}
+
+// NewLedger returns an empty ledger whose changes the journal can reverse.
+func NewLedger(journal *undo.Journal) *Ledger {
+	return &Ledger{journal: journal, calls: map[string]int{}, sums: map[account]sum{}, succeeded: map[string]bool{}}
+}
+
+// Charge records an allowed call.
+func (l *Ledger) Charge(call Call) {
+	undo.Assign(l.journal, &l.allCalls, l.allCalls+1)
+	undo.Put(l.journal, l.calls, call.Tool, l.calls[call.Tool]+1)
+	for argument, value := range call.Arguments {
+		l.add(account{call.Tool, argument}, value)
+	}
+	for argument, value := range call.Defaults {
+		if _, given := call.Arguments[argument]; !given {
+			l.add(account{call.Tool, argument}, value)
+		}
+	}
+}
+
+func (l *Ledger) add(to account, value any) {
+	amount := amountOf(value)
+	if amount == nil {
+		return
+	}
+	before := l.sums[to]
+	if before.total != nil {
+		amount.Add(amount, before.total)
+	}
+	undo.Put(l.journal, l.sums, to, sum{amount, before.calls + 1})
+}
+
+// Succeeded records that an allowed call of a tool was reported successful.
+func (l *Ledger) Succeeded(tool string) {
+	if !l.succeeded[tool] {
+		undo.Put(l.journal, l.succeeded, tool, true)
+	}
+}
+
+func (l *Ledger) count(tools Tools) int {
+	if tools.All() {
+		return l.allCalls
+	}
+	count := 0
+	for _, tool := range tools {
+		count += l.calls[tool]
+	}
+	return count
+}
+
+// total returns nil if a call of one of the tools gave no amount.
+func (l *Ledger) total(tools Tools, argument string) *big.Rat {
+	total := new(big.Rat)
+	for tool, calls := range l.calls {
+		if !tools.Has(tool) {
+			continue
+		}
+		spent := l.sums[account{tool, argument}]
+		if spent.calls != calls {
+			return nil
+		}
+		total.Add(total, spent.total)
+	}
+	return total
+}

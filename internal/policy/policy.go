@@ -1,0 +1,112 @@
+// Package policy reads the rules and limits on tool calls, and evaluates calls against them.
+package policy
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/remit-authz/remit/internal/policy/condition"
+	"github.com/remit-authz/remit/internal/policy/document"
+	"github.com/remit-authz/remit/internal/verdict"
+)
+
+// AnyTool in a rule or a limit matches every tool.
+const AnyTool = "*"
+
+// Tools names tools in sorted order, or is AnyTool alone.
+type Tools []string
+
+// Has reports whether a tool is among them. AnyTool is only among AnyTool.
+func (t Tools) Has(tool string) bool {
+	_, found := slices.BinarySearch(t, tool)
+	return found || t.All()
+}
+
+// All reports whether they are AnyTool.
+func (t Tools) All() bool { return len(t) == 1 && t[0] == AnyTool }
+
+// Rule allows or forbids the calls that meet all its conditions.
+type Rule struct {
+	Name      string        // Such as "rules[2]".
+	Path      document.Path // Where it stands in its file.
+	Tools     Tools
+	When      []Clause        // In order of argument.
+	Verdict   verdict.Verdict // Allow for an allow rule, else the forbid rule's fallback.
+	Terminate bool
+	Message   string
+
+	position int
+}
+
+// Clause is a rule's condition on one argument.
+type Clause struct {
+	Argument  string
+	Condition *condition.Condition
+	Source    any // The JSON Schema as written.
+	Path      document.Path
+}
+
+// Policy is immutable, and so is everything that its methods return.
+type Policy struct {
+	rules   []*Rule
+	byTool  map[string][]*Rule // Rules for AnyTool are under that name only.
+	limits  []*Limit
+	passes  bool
+	json    []byte
+	version string
+}
+
+// Layer is an operator's policy. Application and User, where set, say whose sessions it applies to.
+type Layer struct {
+	Name              string
+	Priority          int
+	Application, User string
+	*Policy
+}
+
+var allowAll = sync.OnceValue(func() *Policy {
+	policy, err := Parse("allow-all", []byte(`{"rules":[{"effect":"allow","tool":"*"}]}`))
+	if err != nil {
+		panic(err)
+	}
+	return policy
+})
+
+// AllowAll is the task policy of a session that was given none.
+func AllowAll() *Policy { return allowAll() }
+
+// JSON is one canonical line that Parse reads back to a policy with the same meaning.
+func (p *Policy) JSON() []byte { return slices.Clone(p.json) }
+
+// Version is a digest of JSON. At 128 bits, no agent can find a second policy for an approval's version.
+func (p *Policy) Version() string { return p.version }
+
+func digest(text []byte) string {
+	sum := sha256.Sum256(text)
+	return hex.EncodeToString(sum[:16])
+}
+
+// Rules returns the rules in the order written.
+func (p *Policy) Rules() []*Rule { return p.rules }
+
+// RulesFor returns the rules that concern a tool, in the order written.
+func (p *Policy) RulesFor(tool string) []*Rule {
+	if tool == AnyTool {
+		return p.byTool[AnyTool]
+	}
+	rules := slices.Concat(p.byTool[tool], p.byTool[AnyTool])
+	slices.SortFunc(rules, func(a, b *Rule) int { return a.position - b.position })
+	return rules
+}
+
+// NamedTools returns the tools that rules name, AnyTool included, in sorted order.
+func (p *Policy) NamedTools() []string { return slices.Sorted(maps.Keys(p.byTool)) }
+
+// Limits returns the limits in the order written.
+func (p *Policy) Limits() []*Limit { return p.limits }
+
+// Passes reports whether calls that no rule matches are allowed: a layer's "default: pass".
+func (p *Policy) Passes() bool { return p.passes }
