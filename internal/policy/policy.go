@@ -4,10 +4,12 @@ package policy
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"maps"
 	"slices"
 	"sync"
 
+	"github.com/remit-authz/remit/internal/exactjson"
 	"github.com/remit-authz/remit/internal/policy/condition"
 	"github.com/remit-authz/remit/internal/policy/document"
 	"github.com/remit-authz/remit/internal/verdict"
@@ -110,3 +112,19 @@ func (p *Policy) Limits() []*Limit { return p.limits }
 
 // Passes reports whether calls that no rule matches are allowed: a layer's "default: pass".
 func (p *Policy) Passes() bool { return p.passes }
+
+// WithoutLimits returns the policy's rules alone.
+func (p *Policy) WithoutLimits() *Policy {
+	if len(p.limits) == 0 {
+		return p
+	}
+	bare := &Policy{rules: p.rules, byTool: p.byTool, passes: p.passes}
+	bare.json = []byte(exactjson.Canonical(bare.asDocument()))
+	bare.version = digest(bare.json)
+	return bare
+}
+
+// Version is a digest of all that the layer says, its name and scope included.
+func (l *Layer) Version() string {
+	return digest(fmt.Appendf(nil, "%q %d %q %q %t %s", l.Name, l.Priority, l.Application, l.User, l.passes, l.version))
+}
