@@ -97,6 +97,9 @@ func Encode(events []Event) ([]byte, error) {
 	const headerSize = 256
 	size := 0
 	for _, event := range events {
+		if bytes.IndexByte(event.Payload, '\n') >= 0 {
+			return nil, fmt.Errorf("the payload of event %d is not on one line", event.Sequence)
+		}
 		size += headerSize + len(event.Payload)
 	}
 	body := bytes.NewBuffer(make([]byte, 0, size))
