@@ -16,10 +16,10 @@ CREATE TABLE records (
     denied      bigint NOT NULL,
     body        bytea NOT NULL,
     PRIMARY KEY (session_id, sequence)
-) WITH (toast_tuple_target = 8160);
+);
 CREATE INDEX records_refused ON records (session_id) WHERE asked > 0 OR denied > 0;
 
--- The default, pglz, costs more than the rest of the insert.
+-- lz4 packs a body as small as the default, pglz, in a fraction of the time. A server may be built without it.
 -- +goose StatementBegin
 DO $$ BEGIN
     ALTER TABLE records ALTER body SET COMPRESSION lz4;

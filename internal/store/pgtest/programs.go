@@ -16,8 +16,6 @@ type programs struct {
 	prefix string
 }
 
-func installedIn(prefix string) programs { return programs{filepath.Join(prefix, "bin"), prefix} }
-
 // libraries is the search path for shared libraries, which unpacked Debian packages need.
 func (p programs) libraries() string {
 	if p.prefix == "" {
@@ -31,7 +29,10 @@ func (p programs) libraries() string {
 func findPrograms() (programs, error) {
 	var candidates []programs
 	for folder, _ := os.Getwd(); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
-		candidates = append(candidates, installedIn(filepath.Join(folder, ".tools", "postgres")))
+		// It is a link where the server's user could not reach it through the checkout.
+		if prefix, err := filepath.EvalSymlinks(filepath.Join(folder, ".tools", "postgres")); err == nil {
+			candidates = append(candidates, programs{filepath.Join(prefix, "bin"), prefix})
+		}
 	}
 	if initdb, err := exec.LookPath("initdb"); err == nil {
 		candidates = append(candidates, programs{bin: filepath.Dir(initdb)})

@@ -48,7 +48,7 @@ func newSandbox() (*sandbox, error) {
 	if err := box.startJanitor(); err != nil {
 		return nil, errors.Join(err, os.Remove(box.folder))
 	}
-	if err := errors.Join(box.handOver(box.folder), box.bringProgramsInReach()); err != nil {
+	if err := box.handOver(box.folder); err != nil {
 		return nil, errors.Join(err, box.close())
 	}
 	return box, nil
@@ -69,20 +69,6 @@ func (b *sandbox) startJanitor() error {
 
 // watch tells the janitor which process to end.
 func (b *sandbox) watch(processID string) { _, _ = fmt.Fprintln(b.janitor, processID) }
-
-// bringProgramsInReach copies an installation that the server's user cannot run, such as one under /root.
-func (b *sandbox) bringProgramsInReach() error {
-	if b.user == nil || b.programs.prefix == "" || b.command("postgres", "--version").Run() == nil {
-		return nil
-	}
-	copied := filepath.Join(b.folder, "postgres")
-	output, err := exec.Command("sh", "-c", `cp -RP "$1/." "$2" && chmod -R a+rX "$2"`, "copy", b.programs.prefix, copied).CombinedOutput()
-	if err != nil {
-		return fmt.Errorf("copy Postgres: %w\n%s", err, output)
-	}
-	b.programs = installedIn(copied)
-	return nil
-}
 
 func (b *sandbox) handOver(path string) error {
 	if b.user == nil {

@@ -17,10 +17,10 @@ import (
 
 const (
 	insertInto = `INSERT INTO records (session_id, sequence, epoch, recorded_at, allowed, asked, denied, body) `
-	insertOne  = insertInto + `SELECT $1, $2, epoch, $4, $5, $6, $7, $8 FROM controls WHERE epoch = $3 ON CONFLICT DO NOTHING`
+	insertOne  = insertInto + `SELECT $1, $2, epoch, $4, $5, $6, $7, $8 FROM controls WHERE id = 1 AND epoch = $3 ON CONFLICT DO NOTHING`
 	insertMany = insertInto + `SELECT * FROM unnest($1::text[], $2::bigint[], $3::bigint[], $4::timestamptz[],
 			$5::bigint[], $6::bigint[], $7::bigint[], $8::bytea[]) AS step (session_id, sequence, epoch)
-		WHERE step.epoch = (SELECT epoch FROM controls)
+		WHERE step.epoch = (SELECT epoch FROM controls WHERE id = 1)
 		ON CONFLICT DO NOTHING RETURNING session_id, sequence, epoch`
 
 	notNullViolation = "23502"

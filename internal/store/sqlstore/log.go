@@ -52,7 +52,7 @@ func checkNames(names ...string) error {
 func InsertRecord(step store.Step) Statement {
 	record, tally := step.Record, step.Record.Tally
 	return statement(`INSERT INTO records (session_id, sequence, epoch, recorded_at, allowed, asked, denied, body)
-		VALUES (?, ?, (SELECT epoch FROM controls WHERE epoch = ?), ?, ?, ?, ?, ?)`,
+		VALUES (?, ?, (SELECT epoch FROM controls WHERE id = 1 AND epoch = ?), ?, ?, ?, ?, ?)`,
 		step.SessionID, record.Sequence, step.Epoch, record.Time, tally.Allowed, tally.Asked, tally.Denied, record.Body)
 }
 
