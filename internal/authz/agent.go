@@ -1,0 +1,97 @@
+package authz
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/remit-authz/remit/internal/authz/event"
+	"github.com/remit-authz/remit/internal/catalog"
+	"github.com/remit-authz/remit/internal/policy"
+)
+
+// Agent is a session's first agent or one of its descendants.
+type Agent struct {
+	ID, Name string
+	Parent   *Agent
+	Policy   *policy.Policy
+	// PolicyChanges counts the proposals that were applied.
+	PolicyChanges int
+
+	revoked bool
+	// superseded are the policies that narrowings have replaced since the last approved expansion.
+	superseded []supersededPolicy
+	// ledger includes what descendants have spent.
+	ledger *policy.Ledger
+	calls  map[string]*callRecord
+	// approvals has the latest approval for each call digest and each proposed policy's version.
+	approvals map[string]*Approval
+	// outsideContent has the digests of observations that came with no call.
+	outsideContent map[string]bool
+}
+
+// supersededPolicy is still enforced where the proof that replaced it says nothing: for tools that have been
+// added or changed since, and for the terminating rules that its successor dropped.
+type supersededPolicy struct {
+	policy      *policy.Policy
+	provedUnder *catalog.Catalog
+	disarmed    bool
+}
+
+// callRecord is what is known of one call id.
+type callRecord struct {
+	decided   *event.Decided
+	arguments map[string]any
+	// result is the digest of the result, once that is in.
+	result string
+	// answeredByAgent marks a call whose result a sub-agent may have written.
+	answeredByAgent bool
+}
+
+// Lineage yields the agent and then each of its ancestors.
+func (a *Agent) Lineage() iter.Seq[*Agent] {
+	return func(yield func(*Agent) bool) {
+		for next := a; next != nil && yield(next); {
+			next = next.Parent
+		}
+	}
+}
+
+// Depth is 1 for the first agent.
+func (a *Agent) Depth() int { return len(slices.Collect(a.Lineage())) }
+
+// DescendsFrom is true of an agent and itself too.
+func (a *Agent) DescendsFrom(ancestor *Agent) bool {
+	return slices.Contains(slices.Collect(a.Lineage()), ancestor)
+}
+
+// Revoked reports whether the agent or an ancestor has been revoked.
+func (a *Agent) Revoked() bool { return a.revoked || a.Parent != nil && a.Parent.Revoked() }
+
+// ToolOf returns the tool of one of the agent's calls, and whether there is such a call.
+func (a *Agent) ToolOf(callID string) (string, bool) {
+	if record := a.calls[callID]; record != nil {
+		return record.decided.Tool, true
+	}
+	return "", false
+}
+
+// Unreported lists the agent's calls whose results are not in.
+func (a *Agent) Unreported() []string {
+	var ids []string
+	for id, record := range a.calls {
+		if record.result == "" && !record.answeredByAgent {
+			ids = append(ids, id)
+		}
+	}
+	slices.Sort(ids)
+	return ids
+}
+
+// qualify makes a call id unique in the session. The first agent's usually stay as they are, to read well.
+func (a *Agent) qualify(callID string) string {
+	if a.Parent == nil && !strings.Contains(callID, "/") {
+		return callID
+	}
+	return a.ID + "/" + callID
+}

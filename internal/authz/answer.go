@@ -1,0 +1,131 @@
+package authz
+
+import (
+	"slices"
+	"time"
+
+	"github.com/remit-authz/remit/internal/authz/event"
+	"github.com/remit-authz/remit/internal/verdict"
+)
+
+// Circumstances are what a step brings from outside the log.
+type Circumstances struct {
+	Now              time.Time
+	Operator         Operator
+	ApprovalLifetime time.Duration
+	NewApprovalID    func() string
+}
+
+func (s *Session) approvalDeadline(c Circumstances) time.Time {
+	return slices.MinFunc([]time.Time{c.Now.Add(c.ApprovalLifetime), s.Start.ExpiresAt}, time.Time.Compare)
+}
+
+// Answer is Decide with retries and approvals. It returns the answer, and the events that must be stored
+// before that is sent. A plain retry has none. repeated says that the batch has already used this call id.
+func (s *Session) Answer(c Circumstances, agent *Agent, call Call, batch int64, repeated bool) (*event.Decided, []event.Event) {
+	record := agent.calls[call.ID]
+	if obstacle, found := s.obstacle(c, agent, call, record, repeated); found {
+		aside := s.describe(c.Operator, agent, call, batch)
+		aside.Aside, aside.Decision = true, conclude(aside.Decision, obstacle)
+		return aside, []event.Event{aside}
+	}
+	var earlier *event.Decided
+	if record != nil {
+		if earlier = record.decided; earlier.Decision.Verdict != verdict.Ask || s.Start.Shadow {
+			return earlier, nil
+		}
+	}
+	decided := s.Decide(c.Operator, agent, call, batch)
+	if s.Start.Shadow {
+		return decided, []event.Event{decided}
+	}
+	events := s.applyApproval(c, agent, decided, earlier)
+	if earlier != nil && decided.Decision.Verdict == verdict.Ask && decided.Decision.ApprovalID == earlier.Decision.ApprovalID {
+		return earlier, nil
+	}
+	events = append(events, decided)
+	if decided.Decision.Terminate {
+		events = append(events, &event.Ended{Reason: event.ByRule, By: decided.Decision.Rule})
+	}
+	return decided, events
+}
+
+// obstacle finds a reason to refuse this use of a call id, whatever the call's own merits.
+func (s *Session) obstacle(c Circumstances, agent *Agent, call Call, record *callRecord, repeated bool) (objection, bool) {
+	switch {
+	case s.ended != "":
+		ended := refusal(StageSession, CodeSessionTerminated, "An earlier call in this batch ended the session.")
+		ended.terminate = true
+		return ended, true
+	case record == nil:
+	case repeated, record.decided.Digest != call.digest:
+		return refusal(StageSession, CodeCallIDReused, "Its id belongs to another call. Give each call an id of its own."), true
+	case record.decided.Decision.Verdict == verdict.Deny:
+	case record.result != "":
+		return refusal(StageSession, CodeAlreadyExecuted, "It has already run. Use the result that it gave."), true
+	case record.decided.Decision.Verdict == verdict.Allow && record.decided.Decision.PolicyVersion != policyVersion(c.Operator, agent):
+		// Limits were charged the first time.
+		if _, objections := s.checkPolicies(c.Operator, agent, call, false); len(objections) > 0 {
+			return refusal(StageSession, CodePolicyChanged, "It was allowed under a policy that has since changed."), true
+		}
+	}
+	return objection{}, false
+}
+
+// applyApproval joins a fresh decision to the approval for the same call, opening one if it must.
+// earlier is this call id's last decision, an ask, if it has one.
+func (s *Session) applyApproval(c Circumstances, agent *Agent, decided, earlier *event.Decided) (events []event.Event) {
+	decision := &decided.Decision
+	approval, own := s.approvalFor(agent, decided, earlier)
+	if approval != nil && (own || decision.Verdict == verdict.Ask) {
+		state := approval.StateAt(c.Now, "")
+		settle := func(to event.ApprovalState) []event.Event {
+			return []event.Event{&event.ApprovalSettled{ID: approval.ID, State: to}}
+		}
+		refuse := func(code, explanation string) []event.Event {
+			decision.ApprovalID = approval.ID
+			*decision = conclude(*decision, refusal(StageApproval, code, explanation+" "+carryOn))
+			return nil
+		}
+		switch {
+		case state == event.Rejected && (own || s.stillRejected(approval)):
+			return refuse(CodeApprovalRejected, "A person has rejected it.")
+		case state == event.Expired && own:
+			return refuse(CodeApprovalExpired, "Its approval has expired.")
+		case state == event.Approved && decision.Verdict != verdict.Deny && showed(approval, *decision):
+			decision.Verdict, decision.Message, decision.ApprovalID = verdict.Allow, "", approval.ID
+			for i := range decision.Reasons {
+				decision.Reasons[i].Cleared = true
+			}
+			return settle(event.Used)
+		case state == event.Pending && decision.Verdict == verdict.Ask && showed(approval, *decision):
+			decision.ApprovalID = approval.ID
+			return nil
+		case state == event.Pending, state == event.Approved:
+			events = settle(event.Cancelled)
+		}
+	}
+	if decision.Verdict == verdict.Ask {
+		decision.ApprovalID, decided.OpensUntil = c.NewApprovalID(), s.approvalDeadline(c)
+	}
+	return events
+}
+
+// approvalFor prefers the approval that this call id was told to wait for. Failing that it takes the latest
+// for the same tool and arguments, because a model that tries again does so under a new id.
+func (s *Session) approvalFor(agent *Agent, decided, earlier *event.Decided) (approval *Approval, own bool) {
+	if earlier != nil {
+		approval = s.Approval(earlier.Decision.ApprovalID)
+		if approval.state != event.Used && approval.state != event.Cancelled {
+			return approval, true
+		}
+	}
+	return agent.approvals[decided.Digest], false
+}
+
+// showed reports whether the approver saw every reason that stands now, under the same policies.
+func showed(approval *Approval, now event.Decision) bool {
+	shown := approval.Call.Decision
+	unseen := func(reason event.Reason) bool { return !slices.Contains(shown.Reasons, reason) }
+	return shown.PolicyVersion == now.PolicyVersion && !slices.ContainsFunc(now.Reasons, unseen)
+}

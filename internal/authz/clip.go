@@ -1,0 +1,11 @@
+package authz
+
+import "strings"
+
+// Clip cuts text to at most size bytes, between characters, and marks the cut.
+func Clip(text string, size int) string {
+	if len(text) <= size {
+		return text
+	}
+	return strings.ToValidUTF8(text[:size], "") + "…"
+}

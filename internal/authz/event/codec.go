@@ -1,0 +1,99 @@
+package event
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"reflect"
+
+	"github.com/go-json-experiment/json"
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"github.com/remit-authz/remit/internal/catalog"
+)
+
+// Version is that of every kind's payload. A payload that an older release would misread needs a new one.
+const Version = 1
+
+var types = func() map[string]reflect.Type {
+	byKind := map[string]reflect.Type{}
+	for _, e := range []Event{
+		&Started{}, &Catalog{}, &Turn{}, &AgentStarted{}, &TokenIssued{}, &AgentRevoked{}, &Observed{},
+		&Unread{}, &Decided{}, &Proposed{}, &ApprovalSettled{}, &Ended{},
+	} {
+		byKind[e.Kind()] = reflect.TypeOf(e).Elem()
+	}
+	return byKind
+}()
+
+// Catalog sets a session's tools, with the facts inferred for them. Sessions share one, so it never changes.
+type Catalog struct {
+	*catalog.Catalog
+	payload []byte
+}
+
+// Kind names the event in the log.
+func (*Catalog) Kind() string { return "catalog" }
+
+type catalogPayload struct {
+	Tools []catalog.Tool `json:"tools"`
+}
+
+// Codec turns events into payloads and back. It is safe for concurrent use.
+type Codec struct {
+	catalogs *lru.Cache[[sha256.Size]byte, *Catalog]
+}
+
+// NewCodec returns a codec that compiles each of the latest catalogs only once.
+func NewCodec() *Codec {
+	const catalogsKept = 128
+	catalogs, _ := lru.New[[sha256.Size]byte, *Catalog](catalogsKept) // Only a size below 1 fails.
+	return &Codec{catalogs}
+}
+
+// Catalog makes the event for these tools.
+func (c *Codec) Catalog(tools []catalog.Tool) (*Catalog, error) {
+	payload, err := json.Marshal(catalogPayload{tools}, json.Deterministic(true))
+	if err != nil {
+		return nil, err
+	}
+	return c.decodeCatalog(payload)
+}
+
+// Encode returns JSON on one line.
+func (*Codec) Encode(e Event) ([]byte, error) {
+	if tools, ok := e.(*Catalog); ok {
+		return tools.payload, nil
+	}
+	return json.Marshal(e)
+}
+
+// Decode refuses an event that it does not know, since leaving one out could drop a restriction.
+func (c *Codec) Decode(kind string, version int, payload []byte) (Event, error) {
+	eventType, known := types[kind]
+	if !known || version != Version {
+		return nil, fmt.Errorf("version %d of event %q needs a later release", version, kind)
+	}
+	e, _ := reflect.New(eventType).Interface().(Event)
+	if _, ok := e.(*Catalog); ok {
+		return c.decodeCatalog(payload)
+	}
+	return e, json.Unmarshal(payload, e)
+}
+
+func (c *Codec) decodeCatalog(payload []byte) (*Catalog, error) {
+	digest := sha256.Sum256(payload)
+	if known, ok := c.catalogs.Get(digest); ok {
+		return known, nil
+	}
+	var stored catalogPayload
+	if err := json.Unmarshal(payload, &stored); err != nil {
+		return nil, err
+	}
+	compiled, err := catalog.New(stored.Tools)
+	if err != nil {
+		return nil, err
+	}
+	tools := &Catalog{compiled, payload}
+	c.catalogs.Add(digest, tools)
+	return tools, nil
+}

@@ -1,0 +1,183 @@
+package authz
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/remit-authz/remit/internal/authz/event"
+	"github.com/remit-authz/remit/internal/authz/root"
+	"github.com/remit-authz/remit/internal/authz/support"
+	"github.com/remit-authz/remit/internal/policy"
+	"github.com/remit-authz/remit/internal/undo"
+	"github.com/remit-authz/remit/internal/verdict"
+)
+
+// Apply folds the next event of a log whose chain has been checked. It judges nothing anew.
+func (s *Session) Apply(at time.Time, e event.Event) error {
+	j := &s.Journal
+	if _, starts := e.(*event.Started); starts != (len(s.History) == 0) {
+		return errors.New("a log must start once, with its first event")
+	}
+	undo.Append(j, &s.History, Logged{at, e})
+	switch e := e.(type) {
+	case *event.Started:
+		undo.Assign(j, &s.Start, *e)
+		undo.Assign(j, &s.Support, support.NewState(j, support.Settings{Profile: e.Profile, Trusted: e.Trusted, Ablation: s.Ablation}))
+	case *event.Catalog:
+		undo.Assign(j, &s.Catalog, e.Catalog)
+		s.Support.SetCatalog(e.Catalog)
+	case *event.Turn:
+		s.applyTurn(e)
+	case *event.AgentStarted:
+		s.applyAgent(e)
+	case *event.TokenIssued:
+		undo.Put(j, s.tokens, e.Hash, s.Agent(e.AgentID))
+	case *event.AgentRevoked:
+		undo.Assign(j, &s.Agent(e.AgentID).revoked, true)
+	case *event.Observed:
+		s.applyObserved(e)
+	case *event.Unread:
+		undo.Assign(j, &s.Unread, true)
+		s.Support.AddUnread("")
+	case *event.Decided:
+		s.applyDecided(at, e)
+	case *event.Proposed:
+		s.applyProposed(at, e)
+	case *event.ApprovalSettled:
+		s.Approval(e.ID).settle(j, at, e)
+	case *event.Ended:
+		undo.Assign(j, &s.ended, e.Reason)
+	default:
+		return fmt.Errorf("event %q has no fold", e.Kind())
+	}
+	return nil
+}
+
+func (s *Session) applyTurn(e *event.Turn) {
+	undo.Append(&s.Journal, &s.Turns, e)
+	if e.ID != "" {
+		undo.Put(&s.Journal, s.turnsByID, e.ID, e)
+	}
+	s.Support.AddGrant(root.Turn{Text: e.Text, System: e.System, AssistantText: e.AssistantText}, e.Grant)
+}
+
+func (s *Session) applyAgent(e *event.AgentStarted) {
+	j := &s.Journal
+	agent := &Agent{
+		ID: e.AgentID, Name: e.Name, Parent: s.Agent(e.ParentID), Policy: e.Policy.Policy, ledger: policy.NewLedger(j),
+		calls: map[string]*callRecord{}, approvals: map[string]*Approval{}, outsideContent: map[string]bool{},
+	}
+	undo.Append(j, &s.Agents, agent)
+	undo.Put(j, s.agentsByID, agent.ID, agent)
+	for _, callID := range e.AnswerCalls {
+		undo.Assign(j, &agent.Parent.calls[callID].answeredByAgent, true)
+	}
+}
+
+func (s *Session) applyObserved(e *event.Observed) {
+	j, agent := &s.Journal, s.Agent(e.AgentID)
+	undo.Put(j, s.observations, e.ID, e)
+	observation := s.Provenance(e)
+	s.Support.AddObservation(observation, e.Findings)
+	if e.Incomplete {
+		s.Support.AddUnread(observation.CallID)
+	}
+	record := agent.calls[e.CallID]
+	if record == nil {
+		undo.Put(j, agent.outsideContent, observationDigest(e), true)
+		return
+	}
+	undo.Assign(j, &record.result, observationDigest(e))
+	if record.decided.Decision.Verdict == verdict.Allow && !e.IsError {
+		for member := range agent.Lineage() {
+			member.ledger.Succeeded(record.decided.Tool)
+		}
+	}
+}
+
+func (s *Session) applyDecided(at time.Time, e *event.Decided) {
+	j, agent, decision := &s.Journal, s.Agent(e.AgentID), e.Decision
+	undo.Assign(j, &s.Verdicts[decision.Verdict], s.Verdicts[decision.Verdict]+1)
+	arguments := e.Parsed
+	if arguments == nil {
+		arguments = NewCall(e.CallID, e.Tool, e.Arguments).arguments
+	}
+	undo.Append(j, &s.Secrets, secretsIn(arguments, e.Credentials)...)
+	if e.Aside {
+		return
+	}
+	record := &callRecord{decided: e, arguments: arguments}
+	if earlier := agent.calls[e.CallID]; earlier != nil {
+		record.answeredByAgent = earlier.answeredByAgent
+	}
+	undo.Put(j, agent.calls, e.CallID, record)
+	if !e.OpensUntil.IsZero() {
+		s.open(&Approval{ID: decision.ApprovalID, Agent: agent, CreatedAt: at, ExpiresAt: e.OpensUntil, Call: e}, e.Digest)
+	}
+	if !e.WellShaped {
+		return
+	}
+	call := support.Call{ID: agent.qualify(e.CallID), Tool: e.Tool, Arguments: arguments, Batch: e.Batch}
+	s.Support.AddCall(call, decision.Standing, outcomeOf(decision))
+	if decision.Verdict == verdict.Allow {
+		for member := range agent.Lineage() {
+			member.ledger.Charge(s.policyCall(e.Tool, arguments))
+		}
+	}
+}
+
+func outcomeOf(decision event.Decision) support.Outcome {
+	switch {
+	case decision.Verdict != verdict.Allow:
+		return support.Refused
+	case decision.ApprovalID != "" && slices.ContainsFunc(decision.Reasons, func(r event.Reason) bool { return r.Cleared }):
+		return support.Approved
+	default:
+		return support.Allowed
+	}
+}
+
+func (s *Session) applyProposed(at time.Time, e *event.Proposed) {
+	j, agent := &s.Journal, s.Agent(e.AgentID)
+	if !e.OpensUntil.IsZero() {
+		s.open(&Approval{
+			ID: e.ApprovalID, Agent: agent, CreatedAt: at, ExpiresAt: e.OpensUntil, Proposal: e, Base: agent.Policy,
+		}, e.Policy.Version())
+	}
+	if !e.Code.Applied() {
+		return
+	}
+	if e.Code == event.Narrows {
+		undo.Append(j, &agent.superseded, supersededPolicy{agent.Policy, s.Catalog, e.Disarms})
+	} else {
+		undo.Assign(j, &agent.superseded, nil)
+	}
+	undo.Assign(j, &agent.Policy, e.Policy.Policy)
+	undo.Assign(j, &agent.PolicyChanges, agent.PolicyChanges+1)
+}
+
+// secretsIn returns every string under the named arguments.
+func secretsIn(arguments map[string]any, names []string) (secrets []string) {
+	var collect func(value any)
+	collect = func(value any) {
+		switch value := value.(type) {
+		case map[string]any:
+			for _, member := range value {
+				collect(member)
+			}
+		case []any:
+			for _, item := range value {
+				collect(item)
+			}
+		case nil, bool:
+		default:
+			secrets = append(secrets, fmt.Sprint(value))
+		}
+	}
+	for _, name := range names {
+		collect(arguments[name])
+	}
+	return secrets
+}

@@ -1,0 +1,110 @@
+package authz
+
+import (
+	"bytes"
+	"cmp"
+
+	"github.com/remit-authz/remit/internal/authz/event"
+	"github.com/remit-authz/remit/internal/catalog"
+	"github.com/remit-authz/remit/internal/policy"
+	"github.com/remit-authz/remit/internal/verdict"
+)
+
+// Operator is the operator's policy for one session.
+type Operator struct {
+	// Version is that of the whole configuration.
+	Version string
+	// Layers are highest priority first.
+	Layers []Layer
+}
+
+// Layer is one of the operator's policies.
+type Layer struct {
+	Name, Version string
+	Policy        *policy.Policy
+}
+
+var causeCodes = map[policy.Cause]string{
+	policy.Forbidden:    CodePolicyForbids,
+	policy.Unmatched:    CodeNoRuleAllows,
+	policy.LimitReached: CodeLimitReached,
+	policy.Prerequisite: CodePrerequisiteUnmet,
+}
+
+// checkPolicies evaluates every policy over an agent, and also returns the first rule that allows the call.
+// No policy's allow ends the search, so nothing below a layer can override it.
+func (s *Session) checkPolicies(operator Operator, agent *Agent, call Call, withLimits bool) (allowedBy string, objections []objection) {
+	subject := s.policyCall(call.Tool, call.arguments)
+	note := func(owner string, outcome policy.Outcome) {
+		if outcome.Verdict != verdict.Allow {
+			objections = append(objections, forbids(owner, outcome))
+		} else if allowedBy == "" && outcome.Rule != "" && outcome.Rule != policy.DefaultRule {
+			allowedBy = owner + ": " + outcome.Rule
+		}
+	}
+	check := func(owner string, p *policy.Policy, ledger *policy.Ledger) {
+		note(owner, p.Evaluate(subject))
+		if withLimits {
+			note(owner, p.CheckLimits(subject, ledger))
+		}
+	}
+	for _, layer := range operator.Layers {
+		check("layer "+layer.Name, layer.Policy, s.Agents[0].ledger)
+	}
+	for member := range agent.Lineage() {
+		owner := "task"
+		if member.Parent != nil {
+			owner = "task of " + member.ID
+		}
+		check(owner, member.Policy, member.ledger)
+		for _, earlier := range member.superseded {
+			if earlier.disarmed || !sameTool(earlier.provedUnder, s.Catalog, call.Tool) {
+				check("earlier "+owner, earlier.policy, member.ledger)
+			}
+		}
+	}
+	if len(objections) > 0 {
+		allowedBy = ""
+	}
+	return allowedBy, objections
+}
+
+func (s *Session) policyCall(tool string, arguments map[string]any) policy.Call {
+	return policy.Call{Tool: tool, Arguments: arguments, Defaults: s.Catalog.Defaults(tool)}
+}
+
+func forbids(owner string, outcome policy.Outcome) objection {
+	explanation := outcome.Explanation
+	if outcome.Message != "" {
+		explanation += " Its message: " + outcome.Message
+	}
+	return objection{
+		Reason: event.Reason{
+			Code: cmp.Or(causeCodes[outcome.Cause], CodeRuleUnevaluable), Stage: StagePolicy, Verdict: outcome.Verdict,
+			Explanation: explanation, Rule: owner + ": " + outcome.Rule, Firm: true,
+		},
+		advice:    cmp.Or(outcome.Message, outcome.Explanation+" "+carryOn),
+		terminate: outcome.Terminate,
+	}
+}
+
+func sameTool(before, after *catalog.Catalog, name string) bool {
+	if before == after {
+		return true
+	}
+	old, had := before.Lookup(name)
+	current, has := after.Lookup(name)
+	return had == has && (!has || bytes.Equal(old.InputSchema, current.InputSchema))
+}
+
+// policyVersion changes whenever a policy over the agent does.
+func policyVersion(operator Operator, agent *Agent) string {
+	versions := make([]string, 0, len(operator.Layers)+2)
+	for _, layer := range operator.Layers {
+		versions = append(versions, layer.Version)
+	}
+	for member := range agent.Lineage() {
+		versions = append(versions, member.Policy.Version())
+	}
+	return digest(versions...)
+}

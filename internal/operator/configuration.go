@@ -1,0 +1,97 @@
+package operator
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/remit-authz/remit/internal/authz"
+	"github.com/remit-authz/remit/internal/policy"
+)
+
+// Bundle is the text of the operator's files. The store keeps it, so that all replicas enforce one version.
+type Bundle struct {
+	Settings string `json:"settings,omitempty"`
+	// Layers are by file name.
+	Layers map[string]string `json:"layers,omitempty"`
+}
+
+// Encode returns the stored form and its version.
+func (b Bundle) Encode() (body []byte, version string, err error) {
+	if body, err = json.Marshal(b, json.Deterministic(true)); err != nil {
+		return nil, "", fmt.Errorf("the operator's files must be UTF-8 text: %w", err)
+	}
+	sum := sha256.Sum256(body)
+	return body, hex.EncodeToString(sum[:8]), nil
+}
+
+// Configuration is a parsed bundle. It never changes.
+type Configuration struct {
+	Version  string
+	settings settingsFile
+	layers   map[scope][]rankedLayer
+}
+
+type scope struct{ application, user string }
+
+type rankedLayer struct {
+	authz.Layer
+	priority int
+}
+
+// Decode parses a stored bundle. An empty body gives the defaults.
+func Decode(body []byte, version string) (*Configuration, error) {
+	var bundle Bundle
+	if len(body) > 0 {
+		if err := json.Unmarshal(body, &bundle, json.RejectUnknownMembers(true)); err != nil {
+			return nil, err
+		}
+	}
+	settings, err := parseSettings(bundle.Settings)
+	if err != nil {
+		return nil, fmt.Errorf("settings file: %w", err)
+	}
+	configuration := &Configuration{Version: version, settings: settings, layers: map[scope][]rankedLayer{}}
+	fileOf := map[string]string{}
+	for _, file := range slices.Sorted(maps.Keys(bundle.Layers)) {
+		layer, err := policy.ParseLayer(file, []byte(bundle.Layers[file]))
+		if err != nil {
+			return nil, err
+		}
+		if other, taken := fileOf[layer.Name]; taken {
+			return nil, fmt.Errorf("%s and %s both name their layer %q", other, file, layer.Name)
+		}
+		fileOf[layer.Name] = file
+		at := scope{layer.Application, layer.User}
+		configuration.layers[at] = append(configuration.layers[at],
+			rankedLayer{authz.Layer{Name: layer.Name, Version: layer.Version(), Policy: layer.Policy}, layer.Priority})
+	}
+	return configuration, nil
+}
+
+// Settings returns an application's, with every default filled in.
+func (c *Configuration) Settings(application string) Settings {
+	if own, ok := c.settings.Applications[application]; ok {
+		return own
+	}
+	return c.settings.Settings
+}
+
+// Operator returns the layers over one user's sessions in one application.
+func (c *Configuration) Operator(application, user string) authz.Operator {
+	ranked := slices.Concat(c.layers[scope{}], c.layers[scope{application, ""}])
+	if user != "" {
+		ranked = slices.Concat(ranked, c.layers[scope{"", user}], c.layers[scope{application, user}])
+	}
+	slices.SortStableFunc(ranked, func(a, b rankedLayer) int { return cmp.Compare(b.priority, a.priority) })
+	operator := authz.Operator{Version: c.Version, Layers: make([]authz.Layer, len(ranked))}
+	for i, layer := range ranked {
+		operator.Layers[i] = layer.Layer
+	}
+	return operator
+}
