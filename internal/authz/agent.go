@@ -8,6 +8,7 @@ import (
 	"github.com/remit-authz/remit/internal/authz/event"
 	"github.com/remit-authz/remit/internal/catalog"
 	"github.com/remit-authz/remit/internal/policy"
+	"github.com/remit-authz/remit/internal/verdict"
 )
 
 // Agent is a session's first agent or one of its descendants.
@@ -68,19 +69,14 @@ func (a *Agent) DescendsFrom(ancestor *Agent) bool {
 // Revoked reports whether the agent or an ancestor has been revoked.
 func (a *Agent) Revoked() bool { return a.revoked || a.Parent != nil && a.Parent.Revoked() }
 
-// ToolOf returns the tool of one of the agent's calls, and whether there is such a call.
-func (a *Agent) ToolOf(callID string) (string, bool) {
-	if record := a.calls[callID]; record != nil {
-		return record.decided.Tool, true
-	}
-	return "", false
-}
+// HasCall reports whether the agent has had a call with this id decided.
+func (a *Agent) HasCall(callID string) bool { return a.calls[callID] != nil }
 
-// Unreported lists the agent's calls whose results are not in.
-func (a *Agent) Unreported() []string {
+// Running lists the agent's allowed calls whose results are not in, but for those that a sub-agent already answers.
+func (a *Agent) Running() []string {
 	var ids []string
 	for id, record := range a.calls {
-		if record.result == "" && !record.answeredByAgent {
+		if record.decided.Decision.Verdict == verdict.Allow && record.result == "" && !record.answeredByAgent {
 			ids = append(ids, id)
 		}
 	}

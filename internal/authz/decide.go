@@ -2,9 +2,11 @@ package authz
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/remit-authz/remit/internal/authz/event"
 	"github.com/remit-authz/remit/internal/authz/support"
+	"github.com/remit-authz/remit/internal/catalog"
 	"github.com/remit-authz/remit/internal/limit"
 	"github.com/remit-authz/remit/internal/verdict"
 )
@@ -33,9 +35,21 @@ func (s *Session) Decide(operator Operator, agent *Agent, call Call, batch int64
 func (s *Session) describe(operator Operator, agent *Agent, call Call, batch int64) *event.Decided {
 	return &event.Decided{
 		AgentID: agent.ID, CallID: call.ID, Tool: call.Tool, Arguments: call.text, Parsed: call.arguments,
-		Credentials: s.Catalog.Credentials(call.Tool), Digest: call.digest, Batch: batch,
+		Credentials: s.credentialPaths(call.Tool), Digest: call.digest, Batch: batch,
 		Decision: event.Decision{PolicyVersion: policyVersion(operator, agent), ConfigurationVersion: operator.Version},
 	}
+}
+
+func (s *Session) credentialPaths(name string) (paths []string) {
+	if tool, known := s.Catalog.Lookup(name); known {
+		for path, role := range tool.Roles {
+			if role == catalog.Credential || role == catalog.OneTimeCode {
+				paths = append(paths, path)
+			}
+		}
+	}
+	slices.Sort(paths)
+	return paths
 }
 
 func (s *Session) checkShape(call Call) []objection {

@@ -9,6 +9,7 @@ import (
 	"github.com/remit-authz/remit/internal/authz/event"
 	"github.com/remit-authz/remit/internal/authz/root"
 	"github.com/remit-authz/remit/internal/authz/support"
+	"github.com/remit-authz/remit/internal/mask"
 	"github.com/remit-authz/remit/internal/policy"
 	"github.com/remit-authz/remit/internal/undo"
 	"github.com/remit-authz/remit/internal/verdict"
@@ -104,7 +105,10 @@ func (s *Session) applyDecided(at time.Time, e *event.Decided) {
 	if arguments == nil {
 		arguments = NewCall(e.CallID, e.Tool, e.Arguments).arguments
 	}
-	undo.Append(j, &s.Secrets, secretsIn(arguments, e.Credentials)...)
+	if len(e.Credentials) > 0 {
+		_, secrets := mask.Arguments(arguments, e.Credentials)
+		undo.Append(j, &s.Secrets, secrets...)
+	}
 	if e.Aside {
 		return
 	}
@@ -156,28 +160,4 @@ func (s *Session) applyProposed(at time.Time, e *event.Proposed) {
 	}
 	undo.Assign(j, &agent.Policy, e.Policy.Policy)
 	undo.Assign(j, &agent.PolicyChanges, agent.PolicyChanges+1)
-}
-
-// secretsIn returns every string under the named arguments.
-func secretsIn(arguments map[string]any, names []string) (secrets []string) {
-	var collect func(value any)
-	collect = func(value any) {
-		switch value := value.(type) {
-		case map[string]any:
-			for _, member := range value {
-				collect(member)
-			}
-		case []any:
-			for _, item := range value {
-				collect(item)
-			}
-		case nil, bool:
-		default:
-			secrets = append(secrets, fmt.Sprint(value))
-		}
-	}
-	for _, name := range names {
-		collect(arguments[name])
-	}
-	return secrets
 }

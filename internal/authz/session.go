@@ -93,3 +93,13 @@ func (s *Session) Approval(id string) *Approval { return s.approvals[id] }
 
 // NextAgentID is the id for an agent that starts now.
 func (s *Session) NextAgentID() string { return fmt.Sprintf("agent_%d", len(s.Agents)+1) }
+
+// Request is the first thing that the user said.
+func (s *Session) Request() string {
+	for _, turn := range s.Turns {
+		if !turn.System {
+			return turn.Text
+		}
+	}
+	return ""
+}

@@ -14,7 +14,7 @@ type Decided struct {
 	Tool    string `json:"tool"`
 	// Arguments is the text as sent, or empty if that was past its limit.
 	Arguments string `json:"arguments"`
-	// Credentials names the arguments that must be masked.
+	// Credentials are the dotted paths of the arguments that must be masked.
 	Credentials []string `json:"credentials,omitempty"`
 	// Digest identifies the tool and the arguments.
 	Digest string `json:"digest"`

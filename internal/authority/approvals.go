@@ -1,0 +1,162 @@
+package authority
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/protobuf/proto"
+
+	remitv1 "github.com/remit-authz/remit/api/gen/remit/v1"
+	"github.com/remit-authz/remit/internal/authority/view"
+	"github.com/remit-authz/remit/internal/authz"
+	"github.com/remit-authz/remit/internal/authz/event"
+	"github.com/remit-authz/remit/internal/credential"
+	"github.com/remit-authz/remit/internal/limit"
+	"github.com/remit-authz/remit/internal/store"
+)
+
+// WaitApproval implements the API. It polls the log, because the answer may come through any replica.
+func (a *Authority) WaitApproval(ctx context.Context, request *remitv1.WaitApprovalRequest) (*remitv1.WaitApprovalResponse, error) {
+	const longestWait, pollInterval = time.Minute, 200 * time.Millisecond
+	timeout := time.After(min(request.GetTimeout().AsDuration(), longestWait))
+	response := &remitv1.WaitApprovalResponse{}
+	for first := true; ; first = false {
+		err := a.stepAsHolder(ctx, first, func(s *step, agent *authz.Agent) error {
+			approval := s.session.Approval(request.GetApprovalId())
+			if approval == nil || approval.Agent != agent {
+				return errNotFound
+			}
+			response.State, response.Note = view.ApprovalState(approval.StateAt(s.now, s.over())), approval.Note
+			return nil
+		})
+		if err != nil || response.GetState() != remitv1.ApprovalState_APPROVAL_STATE_PENDING {
+			return answer(response, err)
+		}
+		select {
+		case <-time.After(pollInterval):
+		case <-timeout:
+			return response, nil
+		case <-a.draining:
+			return response, nil
+		case <-ctx.Done():
+			return nil, contextError(ctx)
+		}
+	}
+}
+
+// ListApprovals implements the API.
+func (a *Authority) ListApprovals(ctx context.Context, request *remitv1.ListApprovalsRequest) (*remitv1.ListApprovalsResponse, error) {
+	key, err := a.Identify(ctx, credential.Approver, credential.Admin)
+	if err != nil {
+		return nil, err
+	}
+	var check checker
+	check.name("session_id", request.GetSessionId())
+	filter := store.ApprovalFilter{
+		Application: check.application(key, request.GetApplication()), SessionID: request.GetSessionId(),
+		Page: check.page(request.GetPageSize(), request.GetPageToken()),
+	}
+	if check.err != nil {
+		return nil, check.err
+	}
+	if !request.GetIncludeSettled() {
+		filter.PendingAt = a.now()
+	}
+	var rows []store.Approval
+	err = a.useStore(ctx, "list", func() (err error) {
+		rows, err = a.options.Store.ListApprovals(ctx, filter)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	response, size := &remitv1.ListApprovalsResponse{}, 0
+	for i, row := range rows {
+		if i == filter.Page.Size-1 || size > pageBytes {
+			response.NextPageToken = pageToken(rows[i-1].CreatedAt, rows[i-1].ID)
+			break
+		}
+		approval, err := a.ReadApproval(ctx, row)
+		if refusal, ok := errors.AsType[*Error](err); ok && (refusal == errNotFound || refusal.Code == codes.Internal) {
+			// One deleted or damaged session must not hide the rest of an inbox.
+			a.options.Log.Error("approval cannot be read", "approval", row.ID, "cause", refusal.Unwrap())
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		response.Approvals, size = append(response.Approvals, approval), size+proto.Size(approval)
+	}
+	return response, nil
+}
+
+// ReadApproval checks no credential. It is for this process's own use, such as a webhook's notice.
+func (a *Authority) ReadApproval(ctx context.Context, row store.Approval) (shown *remitv1.Approval, err error) {
+	err = a.runStep(ctx, row.SessionID, func(s *step) error {
+		approval := s.session.Approval(row.ID)
+		if approval == nil {
+			return errNotFound
+		}
+		shown = s.view().Approval(approval)
+		return nil
+	})
+	return answer(shown, err)
+}
+
+// GetApproval implements the API.
+func (a *Authority) GetApproval(ctx context.Context, request *remitv1.GetApprovalRequest) (*remitv1.GetApprovalResponse, error) {
+	key, err := a.admitKey(ctx, credential.Approver, credential.Admin)
+	if err != nil {
+		return nil, err
+	}
+	shown, err := a.stepOnApproval(ctx, key, request.GetApprovalId(), func(*step, *authz.Approval) error { return nil })
+	return answer(&remitv1.GetApprovalResponse{Approval: shown}, err)
+}
+
+// ResolveApproval implements the API. Of two answers that race, the append lets exactly one through.
+func (a *Authority) ResolveApproval(ctx context.Context, request *remitv1.ResolveApprovalRequest) (*remitv1.ResolveApprovalResponse, error) {
+	key, err := a.admitKey(ctx, credential.Approver)
+	if err != nil {
+		return nil, err
+	}
+	if err := limit.NoteSize.Check(len(request.GetNote())); err != nil {
+		return nil, Invalid("note", err)
+	}
+	shown, err := a.stepOnApproval(ctx, key, request.GetApprovalId(), func(s *step, approval *authz.Approval) error {
+		if state := approval.StateAt(s.now, s.over()); state != event.Pending {
+			return failure(codes.FailedPrecondition, "APPROVAL_SETTLED", "the approval is no longer pending: it is %s", state)
+		}
+		s.restricts = !request.GetApprove()
+		s.emit(s.session.Resolve(approval, request.GetApprove(), label(key), request.GetNote())...)
+		return nil
+	})
+	return answer(&remitv1.ResolveApprovalResponse{Approval: shown}, err)
+}
+
+func (a *Authority) stepOnApproval(ctx context.Context, key *store.Key, id string, act func(*step, *authz.Approval) error) (shown *remitv1.Approval, err error) {
+	var check checker
+	if check.required("approval_id", id); check.err != nil {
+		return nil, check.err
+	}
+	var row store.Approval
+	err = a.useStore(ctx, "find", func() (err error) {
+		row, err = a.options.Store.FindApproval(ctx, id)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	err = a.stepAsKey(ctx, key, row.SessionID, func(s *step) error {
+		approval := s.session.Approval(id)
+		if approval == nil {
+			return errNotFound
+		}
+		if err := act(s, approval); err != nil {
+			return err
+		}
+		shown = s.view().Approval(approval)
+		return nil
+	})
+	return shown, err
+}

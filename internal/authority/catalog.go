@@ -1,0 +1,63 @@
+package authority
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	remitv1 "github.com/remit-authz/remit/api/gen/remit/v1"
+	"github.com/remit-authz/remit/internal/authz/event"
+	"github.com/remit-authz/remit/internal/catalog"
+	"github.com/remit-authz/remit/internal/operator"
+)
+
+// UpdateCatalog implements the API.
+func (a *Authority) UpdateCatalog(ctx context.Context, request *remitv1.UpdateCatalogRequest) (*remitv1.UpdateCatalogResponse, error) {
+	var check checker
+	check.tools(request.GetTools())
+	return answer(&remitv1.UpdateCatalogResponse{}, a.stepAsApplication(ctx, request.GetSessionId(), check.err, func(s *step) error {
+		tools, err := a.inferCatalog(s.control.configuration, s.session.Start.Application, request.GetTools())
+		if err == nil && tools.Catalog != s.session.Catalog {
+			s.emit(tools)
+		}
+		return err
+	}))
+}
+
+// inferCatalog remembers its results, because an application starts most sessions with the same tools.
+func (a *Authority) inferCatalog(configuration *operator.Configuration, application string, tools []*remitv1.Tool) (*event.Catalog, error) {
+	sum := sha256.New()
+	write := func(parts ...string) {
+		for _, part := range parts {
+			_, _ = fmt.Fprintf(sum, "%d:%s", len(part), part)
+		}
+	}
+	write(configuration.Version, application)
+	for _, tool := range tools {
+		write(tool.GetName(), tool.GetDescription(), tool.GetInputSchema())
+	}
+	digest := [sha256.Size]byte(sum.Sum(nil))
+	if known, ok := a.inferred.Get(digest); ok {
+		return known, nil
+	}
+	specs := make([]catalog.Spec, len(tools))
+	for i, tool := range tools {
+		specs[i] = catalog.Spec{Name: tool.GetName(), Description: tool.GetDescription()}
+		if strings.TrimSpace(tool.GetInputSchema()) != "" {
+			specs[i].InputSchema = jsontext.Value(tool.GetInputSchema())
+		}
+	}
+	facts, err := catalog.Infer(specs, configuration.Settings(application).Tools)
+	if err != nil {
+		return nil, Invalid("tools", err)
+	}
+	inferred, err := a.codec.Catalog(facts)
+	if err != nil {
+		return nil, Invalid("tools", err)
+	}
+	a.inferred.Add(digest, inferred)
+	return inferred, nil
+}

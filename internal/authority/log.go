@@ -1,0 +1,147 @@
+package authority
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/remit-authz/remit/internal/authz/event"
+	"github.com/remit-authz/remit/internal/limit"
+	"github.com/remit-authz/remit/internal/mask"
+	"github.com/remit-authz/remit/internal/store"
+	"github.com/remit-authz/remit/internal/store/chain"
+	"github.com/remit-authz/remit/internal/verdict"
+)
+
+// catchUp folds the records that the entry lacks, and brings the controls up to the same moment.
+func (a *Authority) catchUp(ctx context.Context, e *entry) error {
+	const stepsToStayWary = 8
+	var records []store.Record
+	var epoch int64
+	err := a.useStore(ctx, "load", func() (err error) {
+		records, epoch, err = a.options.Store.Load(ctx, e.head.SessionID, e.head.Sequence+1)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if e.shared = max(e.shared-1, 0); len(records) > 0 && e.head.Sequence > 0 {
+		e.shared = stepsToStayWary
+	}
+	for _, record := range records {
+		if err := a.foldRecord(e, record); err != nil {
+			e.reset()
+			return Internal(fmt.Errorf("the log of %s cannot be read: %w", e.head.SessionID, err))
+		}
+	}
+	return a.reachEpoch(ctx, epoch)
+}
+
+func (a *Authority) foldRecord(e *entry, record store.Record) error {
+	links, err := chain.Decode(record.Body)
+	if err != nil {
+		return err
+	}
+	for _, link := range links {
+		if err := cmp.Or(e.head.Follow(link), link.CheckPayload()); err != nil {
+			return err
+		}
+		decoded, err := a.codec.Decode(link.Kind, link.Version, link.Payload)
+		if err != nil {
+			return err
+		}
+		if err := e.session.Apply(link.Time(), decoded); err != nil {
+			return err
+		}
+	}
+	e.count(record, links)
+	return nil
+}
+
+func (e *entry) count(record store.Record, links []chain.Event) {
+	e.logBytes += len(record.Body)
+	for _, link := range links {
+		if link.Kind == (*event.Catalog)(nil).Kind() {
+			e.catalogBytes += len(link.Payload)
+		}
+	}
+}
+
+// appendStep stores a step's events as one record.
+func (a *Authority) appendStep(ctx context.Context, e *entry, s *step) error {
+	head, links := e.head, make([]chain.Event, len(s.events))
+	for i, emitted := range s.events {
+		payload, err := a.codec.Encode(emitted)
+		if err != nil {
+			return Internal(err)
+		}
+		links[i] = head.Seal(emitted.Kind(), event.Version, s.now, payload)
+	}
+	body, err := chain.Encode(links)
+	if err != nil {
+		return Internal(err)
+	}
+	if err := cmp.Or(limit.Events.Check(int(head.Sequence)), limit.SessionSize.Check(e.logBytes+len(body))); err != nil && !s.restricts {
+		return Invalid("session", err)
+	}
+	change := store.Step{
+		SessionID: head.SessionID, Epoch: s.control.epoch,
+		Record: store.Record{Sequence: e.head.Sequence + 1, Time: s.now, Body: body},
+	}
+	s.index(&change)
+	if err := a.useStore(ctx, "append", func() error { return a.options.Store.Append(ctx, change) }); err != nil {
+		s.final = !errors.Is(err, store.ErrConflict)
+		return err
+	}
+	e.head = head
+	e.count(change.Record, links)
+	return nil
+}
+
+// index adds what the step's events mean for the store's indexes.
+func (s *step) index(change *store.Step) {
+	requested := func(id string) {
+		approval := s.session.Approval(id)
+		change.Requested = append(change.Requested, store.Approval{
+			ID: id, SessionID: s.session.ID, Application: s.session.Start.Application, State: store.ApprovalPending,
+			CreatedAt: approval.CreatedAt, ExpiresAt: approval.ExpiresAt,
+		})
+	}
+	for _, e := range s.events {
+		switch e := e.(type) {
+		case *event.Started:
+			change.Starts = &store.Session{
+				ID: s.session.ID, Application: e.Application, User: e.User, Title: mask.Title(s.session.Request()),
+				Shadow: e.Shadow, StartedAt: s.now, ExpiresAt: e.ExpiresAt,
+			}
+		case *event.Ended:
+			change.Ends = string(e.Reason)
+		case *event.Decided:
+			tally(&change.Record.Tally, e.Decision.Verdict)
+			if !e.OpensUntil.IsZero() {
+				requested(e.Decision.ApprovalID)
+			}
+		case *event.Proposed:
+			if !e.OpensUntil.IsZero() {
+				requested(e.ApprovalID)
+			}
+		case *event.ApprovalSettled:
+			if change.Settled == nil {
+				change.Settled = map[string]string{}
+			}
+			change.Settled[e.ID] = string(e.State)
+		}
+	}
+}
+
+func tally(t *store.Tally, v verdict.Verdict) {
+	switch v {
+	case verdict.Allow:
+		t.Allowed++
+	case verdict.Ask:
+		t.Asked++
+	case verdict.Deny:
+		t.Denied++
+	}
+}

@@ -1,0 +1,58 @@
+package view
+
+import (
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	remitv1 "github.com/remit-authz/remit/api/gen/remit/v1"
+	"github.com/remit-authz/remit/internal/authz"
+	"github.com/remit-authz/remit/internal/authz/event"
+	"github.com/remit-authz/remit/internal/policy"
+)
+
+// ApprovalState converts a state.
+func ApprovalState(state event.ApprovalState) remitv1.ApprovalState {
+	return named[remitv1.ApprovalState](remitv1.ApprovalState_value, "APPROVAL_STATE_", state)
+}
+
+// Approval has all that an approver needs, since an approver cannot read the session.
+func (v View) Approval(a *authz.Approval) *remitv1.Approval {
+	approval := &remitv1.Approval{
+		Id: a.ID, State: ApprovalState(a.StateAt(v.now, v.over)), SessionId: v.session.ID,
+		Application: v.session.Start.Application, UserId: v.session.Start.User, AgentId: a.Agent.ID, UserTurns: v.userTurns(),
+		CreatedAt: timestamppb.New(a.CreatedAt), ExpiresAt: timestamppb.New(a.ExpiresAt), ResolvedBy: a.ResolvedBy, Note: a.Note,
+	}
+	if !a.ResolvedAt.IsZero() {
+		approval.ResolvedAt = timestamppb.New(a.ResolvedAt)
+	}
+	if a.Call != nil {
+		approval.Subject = &remitv1.Approval_Call{Call: v.decidedCall(a.Call)}
+	} else {
+		approval.Subject = &remitv1.Approval_Expansion{Expansion: v.proposal(a.Base, a.Proposal)}
+	}
+	return approval
+}
+
+func (v View) userTurns() (texts []string) {
+	const latest, longest = 9, 8 << 10
+	var turns []*event.Turn
+	for _, turn := range v.session.Turns {
+		if !turn.System {
+			turns = append(turns, turn)
+		}
+	}
+	for i, turn := range turns {
+		if i == 0 || i >= len(turns)-latest {
+			texts = append(texts, authz.Clip(v.text(turn.Text), longest))
+		}
+	}
+	return texts
+}
+
+// proposal is never cut short: an approver must see all that a policy allows.
+func (v View) proposal(base *policy.Policy, e *event.Proposed) *remitv1.PolicyProposal {
+	proposal := &remitv1.PolicyProposal{CurrentPolicy: base.YAML(), Update: PolicyUpdate(e)}
+	if e.Policy.Policy != nil {
+		proposal.ProposedPolicy = e.Policy.YAML()
+	}
+	return proposal
+}
