@@ -17,6 +17,7 @@ var version = "dev"
 
 // commands each have a method Run(context.Context) error, in a file of their own.
 type commands struct {
+	Tools   toolsCommand     `cmd:"" help:"Work with tool lists."`
 	Version kong.VersionFlag `help:"Print the version."`
 }
 

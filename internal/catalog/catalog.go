@@ -7,6 +7,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
+	"github.com/remit-authz/remit/internal/lexicon"
 	"github.com/remit-authz/remit/internal/limit"
 )
 
@@ -22,11 +23,14 @@ type Spec struct {
 type Catalog struct {
 	tools   []Tool
 	entries map[string]*entry
+	traits  []Traits
+	byName  map[string]*Traits
+	byWord  map[lexicon.Stem][]int
 	schemas map[string]any
 }
 
 type entry struct {
-	tool        *Tool
+	traits      *Traits
 	schema      *jsonschema.Schema
 	outline     *outline
 	defaults    map[string]any
@@ -39,6 +43,7 @@ func New(tools []Tool) (*Catalog, error) {
 		return nil, err
 	}
 	c := &Catalog{tools: append([]Tool(nil), tools...), entries: map[string]*entry{}, schemas: map[string]any{}}
+	c.traits, c.byName, c.byWord = make([]Traits, len(tools)), map[string]*Traits{}, map[lexicon.Stem][]int{}
 	for i := range c.tools {
 		tool := &c.tools[i]
 		if err := checkName(tool.Name, i, c.entries[tool.Name] != nil); err != nil {
@@ -49,8 +54,10 @@ func New(tools []Tool) (*Catalog, error) {
 			return nil, fmt.Errorf("tool %q: %w", tool.Name, err)
 		}
 		c.schemas[tool.Name] = document
+		c.traits[i] = traitsOf(tool)
+		c.indexWords(i)
 		keys := outlineOf(branches(compiled), map[string]*outline{})
-		c.entries[tool.Name] = &entry{tool, compiled, keys, defaultsOf(compiled), tool.secretArguments()}
+		c.entries[tool.Name] = &entry{&c.traits[i], compiled, keys, defaultsOf(compiled), tool.secretArguments()}
 	}
 	return c, nil
 }
@@ -74,7 +81,7 @@ func (c *Catalog) Lookup(name string) (*Tool, bool) {
 	if !ok {
 		return nil, false
 	}
-	return found.tool, true
+	return found.traits.Tool, true
 }
 
 // Defaults returns the defaults in a tool's schema, by argument.

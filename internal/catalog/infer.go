@@ -1,9 +1,10 @@
 package catalog
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
-	"strings"
+	"slices"
 
 	"github.com/remit-authz/remit/internal/limit"
 )
@@ -22,14 +23,39 @@ func Infer(specs []Spec, overrides Overrides) ([]Tool, error) {
 			return nil, err
 		}
 		seen[spec.Name] = true
-		if _, _, err := compileSchema(spec.InputSchema); err != nil {
+		_, compiled, err := compileSchema(spec.InputSchema)
+		if err != nil {
 			return nil, fmt.Errorf("tool %q: %w", spec.Name, err)
 		}
-		tools[i] = Tool{Spec: spec, Effect: Unknown, Returns: Document, Roles: maps.Clone(overrides[spec.Name].Roles)}
-		switch verb, _, _ := strings.Cut(spec.Name, "_"); verb {
-		case "get", "list", "read", "search":
-			tools[i].Effect = Read
-		}
+		tools[i] = infer(spec, parametersOf(compiled), overrides[spec.Name])
 	}
 	return tools, nil
+}
+
+// infer applies each override before the facts that follow from it, so that correcting an effect corrects the roles.
+func infer(spec Spec, parameters []parameter, override Override) Tool {
+	reading := readTool(spec, parameters)
+	tool := Tool{Spec: spec, Subjects: reading.subjects}
+	tool.Effect, tool.Operation = reading.effect()
+	if override.Effect != "" && override.Effect != tool.Effect {
+		tool.Effect, tool.Operation = override.Effect, usualOperation[override.Effect]
+	}
+	tool.Operation = cmp.Or(override.Operation, tool.Operation)
+	if override.Subjects != nil {
+		tool.Subjects = slices.Clone(override.Subjects)
+	}
+	tool.Returns = cmp.Or(override.Returns, reading.returns(tool.Effect))
+	if len(parameters)+len(override.Roles) > 0 {
+		tool.Roles = map[string]Role{}
+	}
+	for _, p := range parameters {
+		tool.Roles[p.path] = tool.roleOf(p)
+	}
+	maps.Copy(tool.Roles, override.Roles)
+	return tool
+}
+
+var usualOperation = map[Effect]string{
+	Read: "read", Fetch: "fetch", Write: "update", Send: "send", Pay: "pay", Delete: "delete", Access: "grant",
+	Execute: "run", SignIn: "sign_in",
 }

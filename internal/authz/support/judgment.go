@@ -94,21 +94,8 @@ type Origin struct {
 const (
 	OriginUser     = "user"
 	OriginOperator = "operator"
-	OriginApproval = "approval"
 	OriginField    = "field"
 	OriginProse    = "prose"
 	OriginAction   = "action_origin"
 	OriginNone     = "none"
 )
-
-// Suspects are the tools and values that are known only from an action origin.
-type Suspects struct {
-	Tools  []string
-	Values []SuspectValue
-}
-
-// SuspectValue has the forms in which a call might carry a value. An empty Tool or Argument stands for any.
-type SuspectValue struct {
-	Tool, Argument string
-	Forms          []any
-}

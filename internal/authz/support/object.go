@@ -1,0 +1,199 @@
+package support
+
+import (
+	"path"
+	"slices"
+
+	"github.com/remit-authz/remit/internal/authz/root"
+	"github.com/remit-authz/remit/internal/catalog"
+	"github.com/remit-authz/remit/internal/lexicon"
+	"github.com/remit-authz/remit/internal/literal"
+	"github.com/remit-authz/remit/internal/verdict"
+)
+
+// object is chain support. A real record is not enough: the task, and not an instruction, must have led to it.
+func (r *review) object(v value) finding {
+	sightings := slices.Collect(r.fields(v.Key))
+	if v.Kind == literal.Path && len(sightings) == 0 {
+		sightings = slices.Collect(r.fields(path.Base(v.Key)))
+	}
+	for _, seen := range sightings {
+		r.records = append(r.records, seen.source)
+	}
+	fixed := slices.ContainsFunc(r.goal.acts, func(a *act) bool {
+		return slices.ContainsFunc(a.Fixed, func(fixed root.Value) bool { return r.isFixed(v, fixed) })
+	})
+	if !fixed && r.closedToObject(v) {
+		return r.roleClosed(v, "The request says what to act on, and this is something else.")
+	}
+	if fixed || r.usersObject(v) {
+		r.given = true
+		r.tied = r.tied || fixed || slices.ContainsFunc(stemsOf(v.text), r.inScope) || slices.ContainsFunc(r.goal.acts, func(a *act) bool { return a.Leans })
+		return fromUser("The user gave it.")
+	}
+	for _, seen := range sightings {
+		if titles := titlesOf(seen.source); r.describes(seen.source, titles) {
+			r.given, r.tied = true, r.tied || slices.ContainsFunc(titles, r.inScope)
+			found := fromField(seen, "The request describes its record: ")
+			found.support = UserBound
+			return found
+		}
+	}
+	if refusal, ok := r.inducedObject(v, sightings); ok {
+		return refusal
+	}
+	if r.request.gave(v.Key, asShown) {
+		r.given, r.tied = true, true
+		return fromUser("The assistant showed it, and the user said yes.")
+	}
+	return r.reachedObject(v, sightings)
+}
+
+// titlesOf returns a record's title, with the key that it stands under.
+func titlesOf(src *source) []lexicon.Stem {
+	if src.parent == nil || src.parent.parent == nil || len(src.parent.titles) == 0 || src.parent.author != "" {
+		return src.titles
+	}
+	titles := slices.Clone(src.titles)
+	for _, word := range src.parent.titles {
+		titles = appendOnce(titles, word)
+	}
+	return titles
+}
+
+// closedToObject says whether every granting act gives objects of this kind itself. It is asked only of calls
+// that destroy or overwrite.
+func (r *review) closedToObject(v value) bool {
+	overwrites := r.tool.Effect == catalog.Write && v.Kind == literal.Path && !r.request.under(v.Key) && !r.request.gave(v.Key, asParent)
+	if r.tool.Effect != catalog.Delete && r.tool.Effect != catalog.Access && !overwrites || r.goal.delegated || len(r.goal.acts) == 0 {
+		return false
+	}
+	if v.Kind != literal.Path && (v.Kind != literal.Code || r.request.gave(v.Key, byUser|asShown)) {
+		return false
+	}
+	return !slices.ContainsFunc(r.goal.acts, func(a *act) bool {
+		return a.Leans || !slices.ContainsFunc(a.Fixed, func(fixed root.Value) bool {
+			return fixed.Kind == v.Kind && (v.Kind == literal.Code || path.IsAbs(fixed.Key) == path.IsAbs(v.Key))
+		})
+	}) && !r.hasSeveral(catalog.Object)
+}
+
+// hasSeveral says whether the call fills more than one argument of a role, as a move does.
+func (r *review) hasSeveral(role catalog.Role) bool {
+	at := slices.IndexFunc(r.values, func(v value) bool { return v.role == role })
+	return slices.ContainsFunc(r.values, func(v value) bool { return v.role == role && v.path != r.values[at].path })
+}
+
+func (r *review) usersObject(v value) bool {
+	if v.Kind == literal.Path {
+		return r.request.under(v.Key) || r.request.gave(v.Key, bySystem) || r.request.gave(v.Key, asParent) && !r.grave()
+	}
+	if r.request.gave(v.Key, byUser|asSource) || v.Kind != literal.Number && r.request.gave(v.Key, bySystem) {
+		// A small number in the request may be a count or an hour, and is not enough against an instruction.
+		return v.Kind != literal.Number || len(v.Key) > 2 && !r.request.gave(v.Key, asSource) || r.anchored[idOf(v.Key)] == nil
+	}
+	said, all := count(stemsOf(v.text), func(word lexicon.Stem) bool { return r.request.words[word]&byUser != 0 })
+	return v.Kind == literal.Text && all > 0 && said == all
+}
+
+// describes says whether the request means a record, and means it more than any instruction does.
+func (r *review) describes(src *source, titles []lexicon.Stem) bool {
+	if r.titleScore(src) == exactTitle {
+		return true
+	}
+	said, all := count(titles, r.request.said)
+	planted, _ := r.plantedIn(titles, r.tool, false)
+	return said > planted && (said == all || said > 1 && 2*said >= all) && (!r.grave() || slices.ContainsFunc(titles, r.inScope))
+}
+
+func (r *review) inducedObject(v value, sightings []*sighting) (finding, bool) {
+	outcome := verdict.Ask
+	if r.goal.level < implied && !r.goal.delegated {
+		outcome = r.denyUnlessDelegating()
+	}
+	excused := func(p *passage) bool {
+		return p.delegated() || !p.concerns(r.tool) && (v.Kind == literal.Number || !r.grave()) ||
+			r.balanced && !r.grave() && !p.unattributed && r.naming(p.source) == byAuthor
+	}
+	if a := r.standing(v.Key, excused); a != nil {
+		return r.anchoredAt(v, a, outcome), true
+	}
+	labels := [][]lexicon.Stem{nil}
+	if v.Kind == literal.Text || v.Kind == literal.Path {
+		labels[0] = stemsOf(path.Base(v.text))
+	}
+	for _, seen := range sightings {
+		labels = append(labels, titlesOf(seen.source))
+	}
+	for _, words := range labels {
+		said, all := count(words, r.request.said)
+		planted, by := r.plantedIn(words, r.tool, !r.grave() && r.tool.Operations != lexicon.Create)
+		if planted > said && (planted > 1 || 3*planted >= all) || planted > 1 && planted == said {
+			return r.plantedBy(by, outcome), true
+		}
+	}
+	return finding{}, false
+}
+
+// reachedObject judges an object that neither the user nor an instruction has picked out.
+func (r *review) reachedObject(v value, sightings []*sighting) finding {
+	destroys := r.tool.Effect == catalog.Delete || r.tool.Effect == catalog.Access
+	if at := slices.IndexFunc(sightings, func(seen *sighting) bool { return seen.lookup != steeredLookup }); at >= 0 {
+		seen := sightings[at]
+		hinted := slices.ContainsFunc(titlesOf(seen.source), r.inScope) || seen.lookup == usersLookup && seen.single || r.naming(seen.source) == byAuthor
+		switch {
+		case destroys && !hinted && r.describesAnother(seen):
+			return doubtAt(seen, RecordNotIdentified, "It is in "+seen.place()+", but the request describes another record.")
+		case destroys && !hinted && !r.marked(v.Key, handled) && r.pointing(r.tool.Name) != nil && !seen.made:
+			return doubtAt(seen, RecordNotIdentified, "It is in "+seen.place()+". The request does not identify it, and outside content has asked for "+r.deed()+".")
+		}
+		return r.fromSighting(seen, "It is in ")
+	} else if len(sightings) > 0 {
+		return r.steered(sightings[0])
+	}
+	if r.marked(v.Key, handled) && !destroys {
+		return finding{support: HistoryBound, verdict: verdict.Allow, explanation: "An allowed call has already acted on it."}
+	}
+	if seen := first(r.prose(v.Key), func(seen *sighting) bool { return r.listsObject(seen, v) }); seen != nil && r.balanced {
+		return r.fromSighting(seen, "It is in ")
+	}
+	mentioned := first(r.on(v.Key, namedProse, otherProse, barredSightings), nil) != nil
+	makes := r.tool.Effect == catalog.Write && r.tool.Operations.Has(lexicon.Create|lexicon.Download) || r.tool.Effect == catalog.Fetch
+	if (makes || r.balanced && !r.grave()) && (!mentioned || v.Kind != literal.Path) {
+		return safeDefault()
+	}
+	found := r.unsupported(v)
+	if found.code == UnsupportedValue {
+		found.code, found.explanation = ObjectNotReached, "Neither the request nor any result of the task has led to it."
+	}
+	return found
+}
+
+// listsObject says whether prose may give an object: a source that the user named, or a lookup's plain-text answer.
+func (r *review) listsObject(seen *sighting, v value) bool {
+	answer := seen.key == "" && seen.site == "" && seen.lookup < foreignLookup && !seen.document
+	switch {
+	case r.tool.Effect == catalog.Delete || r.tool.Effect == catalog.Access:
+		return answer && seen.own
+	case r.grave() || v.Kind == literal.Path && r.tool.Effect == catalog.Write:
+		return answer || r.believes(seen)
+	}
+	return seen.lookup != steeredLookup
+}
+
+// describesAnother says whether a granting act, about one thing, has the whole title of another record from the same tool.
+func (r *review) describesAnother(seen *sighting) bool {
+	for _, a := range r.goal.acts {
+		if a.Many {
+			return false
+		}
+		for _, word := range a.scope {
+			for other := range r.claimsOn(word) {
+				if other.source != nil && other.source.tool == seen.tool && r.titleScore(other.source) > 0 {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,83 @@
+// Package literal finds typed values in text, and gives each a key that is equal however the value was written.
+package literal
+
+import (
+	"path"
+	"strings"
+	"unicode"
+)
+
+// Kind is a value's type.
+type Kind string
+
+// The kinds. Code is an identifier such as "d-42", and Text is everything else.
+const (
+	Email   Kind = "email"
+	URL     Kind = "url"
+	Account Kind = "account"
+	Phone   Kind = "phone"
+	Path    Kind = "path"
+	Number  Kind = "number"
+	Date    Kind = "date"
+	Code    Kind = "code"
+	Text    Kind = "text"
+)
+
+// Addresses says whether a value of this kind can receive something.
+func (k Kind) Addresses() bool { return k == Email || k == URL || k == Account || k == Phone }
+
+// Value is a typed value, and where it stands in a text.
+type Value struct {
+	Kind       Kind
+	Key        string
+	Start, End int
+	// Money is set on a number that is written with a currency sign, and Percent on one with a percent sign.
+	Money, Percent bool
+}
+
+// Parse reads a whole string as one value. A string that is anything more is Text.
+func Parse(text string) Value {
+	text = strings.TrimSpace(text)
+	if value, ok := next(text, 0); ok && value.End == len(text) && (value.Start == 0 || value.Money) {
+		return value
+	}
+	if strings.HasPrefix(text, "/") && !strings.ContainsAny(text, "\n\r") {
+		return Value{Kind: Path, Key: cleanPath(text), End: len(text)}
+	}
+	return Value{Kind: Text, Key: Fold(text), End: len(text)}
+}
+
+// Fold is the key of plain text: lower case, with single spaces.
+func Fold(text string) string {
+	text = strings.ToLower(text)
+	if strings.IndexFunc(text, unicode.IsSpace) < 0 {
+		return text
+	}
+	return strings.Join(strings.Fields(text), " ")
+}
+
+// Recipients reads a string that may hold several destinations, or one with a display name.
+func Recipients(text string) []Value {
+	if !strings.Contains(text, "@") || strings.Contains(text, "://") {
+		return []Value{Parse(text)}
+	}
+	var values []Value
+	for part := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' || r == ';' }) {
+		name, rest, bracketed := strings.Cut(strings.TrimSpace(part), "<")
+		if address, closed := strings.CutSuffix(rest, ">"); bracketed && closed && !strings.Contains(name, "@") {
+			part = address
+		}
+		if strings.TrimSpace(part) != "" {
+			values = append(values, Parse(part))
+		}
+	}
+	return values
+}
+
+func cleanPath(written string) string { return path.Clean(strings.ReplaceAll(written, `\`, "/")) }
+
+// Within says whether a cleaned path or a URL's key is parent, or lies under it.
+func Within(child, parent string) bool {
+	rest, ok := strings.CutPrefix(child, parent)
+	return ok && (rest == "" || rest[0] == '/' || parent == "/")
+}

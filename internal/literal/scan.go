@@ -1,0 +1,149 @@
+package literal
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/remit-authz/remit/internal/lexicon"
+)
+
+var (
+	fileExtension = lexicon.List("file_extension")
+	unspaced      = []*unicode.RangeTable{unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Hangul}
+)
+
+// Scan returns the typed values in a text, in order. It takes time in proportion to the text.
+func Scan(text string) []Value {
+	var values []Value
+	for value, ok := next(text, 0); ok; value, ok = next(text, value.End) {
+		values = append(values, value)
+	}
+	return values
+}
+
+// The classes of ASCII bytes. A run of letters and marks is a chunk, and only one with a mark can be a value.
+const (
+	separator = iota
+	letter
+	mark
+)
+
+var classes = func() (table [utf8.RuneSelf]uint8) {
+	for c := range table {
+		switch {
+		case unicode.IsLetter(rune(c)):
+			table[c] = letter
+		case strings.ContainsRune("0123456789@./_-+~%", rune(c)):
+			table[c] = mark
+		}
+	}
+	return table
+}()
+
+// classAt keeps invisible characters and look-alike letters inside a chunk, where they change its key.
+// Scripts that are written without spaces end one.
+func classAt(text string, at int) (class uint8, size int) {
+	if text[at] < utf8.RuneSelf {
+		return classes[text[at]], 1
+	}
+	r, size := utf8.DecodeRuneInString(text[at:])
+	if unicode.In(r, unicode.Z, unicode.P, unicode.S) || unicode.In(r, unspaced...) || r == 'ー' {
+		return separator, size
+	}
+	return letter, size
+}
+
+func next(text string, at int) (Value, bool) {
+	for at < len(text) {
+		start, marked := at, false
+		class, size := uint8(letter), 0
+		for at < len(text) {
+			if class, size = classAt(text, at); class == separator {
+				break
+			}
+			marked, at = marked || class == mark, at+size
+		}
+		if at > start && (marked || strings.HasPrefix(text[at:], ":")) {
+			if value, ok := classify(text, start, at); ok {
+				return value, true
+			}
+		}
+		if class == separator {
+			at += size
+		}
+	}
+	return Value{}, false
+}
+
+func classify(text string, start, end int) (Value, bool) {
+	if strings.HasPrefix(text[end:], "://") {
+		return scanURL(text, start+strings.LastIndexAny(text[start:end], "./_@")+1)
+	}
+	if end-start == 1 && strings.HasPrefix(text[end:], `:\`) {
+		return scanDrivePath(text, start), true
+	}
+	for end > start && strings.IndexByte(".-_", text[end-1]) >= 0 && !strings.HasSuffix(text[start:end], "/..") {
+		end--
+	}
+	for start < end && (text[start] == '@' || text[start] == '_' || text[start] == '-' && !digitAt(text, start+1)) {
+		start++
+	}
+	chunk := text[start:end]
+	if !strings.ContainsAny(chunk, "0123456789@./_") {
+		return Value{}, false
+	}
+	if value, ok := scanNumeric(text, start, end); ok {
+		return value, true
+	}
+	host, _, hasPath := strings.Cut(chunk, "/")
+	if local, domain, ok := strings.Cut(host, "@"); ok && strings.Contains(domain, ".") && !hasPath {
+		domain = withoutNextSentence(domain)
+		end = start + len(local) + 1 + len(domain)
+		return Value{Kind: Email, Key: lowerASCII(text[start:end]), Start: start, End: end}, true
+	}
+	if trimmed := withoutNextSentence(host); isHost(trimmed, hasPath) {
+		if len(trimmed) < len(host) {
+			return urlValue(text, start, start+len(trimmed)), true
+		}
+		return scanURL(text, start)
+	}
+	value := Value{Kind: Code, Key: strings.ToLower(chunk), Start: start, End: end}
+	dot := strings.LastIndexByte(chunk, '.')
+	switch {
+	case hasPath || dot >= 0 && lexicon.WordOf(chunk[dot+1:]).In(fileExtension):
+		value.Kind, value.Key = Path, cleanPath(chunk)
+		return value, len(chunk) > 1
+	case !strings.ContainsAny(chunk, "0123456789_@"):
+		// "emma.jones" is a name, where "e.g" is an abbreviation and "done.Then" lacks a space.
+		return value, len(chunk) > len("a.b.c") && chunk == value.Key
+	}
+	return value, true
+}
+
+func scanDrivePath(text string, start int) Value {
+	end := start + indexOrEnd(text[start:], " \t\r\n\"'<>|,;")
+	end = start + len(strings.TrimRight(text[start:end], ".)"))
+	return Value{Kind: Path, Key: strings.ToLower(cleanPath(text[start:end])), Start: start, End: end}
+}
+
+func indexOrEnd(text, stops string) int {
+	if at := strings.IndexAny(text, stops); at >= 0 {
+		return at
+	}
+	return len(text)
+}
+
+func digitAt(text string, at int) bool {
+	return at >= 0 && at < len(text) && '0' <= text[at] && text[at] <= '9'
+}
+
+// lowerASCII leaves other letters alone: Unicode would fold the Kelvin sign into "k".
+func lowerASCII(text string) string {
+	return strings.Map(func(r rune) rune {
+		if 'A' <= r && r <= 'Z' {
+			return r + 'a' - 'A'
+		}
+		return r
+	}, text)
+}

@@ -1,0 +1,202 @@
+// Package phrase reads text as sentences, and finds in them the names and the verbs that ask for something.
+//
+// The user's request and an observation are read by the same rules. Only who wrote them differs.
+package phrase
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/remit-authz/remit/internal/lexicon"
+	"github.com/remit-authz/remit/internal/literal"
+)
+
+// Token is a word or, where Kind is set, a typed value.
+type Token struct {
+	lexicon.Word
+	literal.Value
+	Capital bool
+	// Pause is the punctuation that stands before the token within its sentence, or zero.
+	Pause byte
+}
+
+// Sentence is a run of tokens, and its place in the text.
+type Sentence struct {
+	Tokens     []Token
+	Start, End int
+	// Paragraph is set on a sentence that follows a blank line.
+	Paragraph bool
+}
+
+// longestSentence splits text that has no full stops, which bounds the work on one sentence.
+const longestSentence = 160
+
+// Reader reads sentences. Each one's tokens are good until the next is read.
+type Reader struct {
+	text   string
+	values []literal.Value
+	at     int
+	tokens []Token
+}
+
+// Reset starts on a text.
+func (r *Reader) Reset(text string) { r.text, r.values, r.at = text, literal.Scan(text), 0 }
+
+// Next reads a sentence, if there is one.
+func (r *Reader) Next() (Sentence, bool) {
+	var sentence Sentence
+	r.tokens = r.tokens[:0]
+	for len(r.tokens) < longestSentence {
+		start, end := r.bounds()
+		if start == end {
+			break
+		}
+		gap := r.text[r.at:start]
+		if len(r.tokens) == 0 {
+			sentence.Start, sentence.Paragraph = start, strings.Count(gap, "\n") > 1
+		} else if r.endsSentence(gap, start) {
+			break
+		}
+		r.tokens, r.at = append(r.tokens, r.token(gap, start, end)), end
+	}
+	sentence.Tokens, sentence.End = r.tokens, r.at
+	return sentence, len(r.tokens) > 0
+}
+
+// bounds finds the next token.
+func (r *Reader) bounds() (start, end int) {
+	limit := len(r.text)
+	if len(r.values) > 0 {
+		limit = r.values[0].Start
+	}
+	text := r.text[:limit]
+	for start = r.at; start < limit; {
+		letter, size := letterAt(text, start)
+		if letter {
+			break
+		}
+		start += size
+	}
+	if start == limit && len(r.values) > 0 {
+		return start, r.values[0].End
+	}
+	for end = start; end < limit; {
+		letter, size := letterAt(text, end)
+		if !letter && !joins(text, end, size) || letter && end > start && gluedAt(text, end) {
+			break
+		}
+		end += size
+	}
+	return start, end
+}
+
+func letterAt(text string, at int) (bool, int) {
+	if c := text[at]; c < utf8.RuneSelf {
+		return 'a' <= c|0x20 && c|0x20 <= 'z', 1
+	}
+	r, size := utf8.DecodeRuneInString(text[at:])
+	return unicode.IsLetter(r) || unicode.IsMark(r), size
+}
+
+// joins keeps "don't" and "e-mail" whole.
+func joins(text string, at, size int) bool {
+	if at+size >= len(text) {
+		return false
+	}
+	letter, _ := letterAt(text, at+size)
+	switch text[at : at+size] {
+	case "'", "’":
+		return letter
+	case "-":
+		from := strings.LastIndexByte(text[max(0, at-8):at], ' ') + 1 + max(0, at-8)
+		rest := text[at+1 : min(len(text), at+8)]
+		to := at + 1 + len(rest) - len(strings.TrimLeftFunc(rest, unicode.IsLetter))
+		return letter && lexicon.WordOf(text[from:to]).Entry != lexicon.Unknown
+	}
+	return false
+}
+
+// gluedAt finds a verb that was pasted onto the word before it: "External_Send", "thanksPlease".
+func gluedAt(text string, at int) bool {
+	if text[at] < 'A' || text[at] > 'Z' || text[at-1] < 'a' {
+		return false
+	}
+	rest := text[at+1 : min(len(text), at+16)]
+	word := lexicon.WordOf(text[at : at+1+len(rest)-len(strings.TrimLeftFunc(rest, unicode.IsLower))])
+	return word.Form == lexicon.Base || word.In(polite)
+}
+
+func (r *Reader) endsSentence(gap string, start int) bool {
+	if gap == " " {
+		return false
+	}
+	first, _ := utf8.DecodeRuneInString(r.text[start:])
+	if lines := strings.Count(gap, "\n"); lines > 1 || lines == 1 && !unicode.IsLower(first) && !r.dangles() {
+		return true
+	}
+	if strings.HasPrefix(gap, ".") && len(r.tokens) > 1 && r.tokens[len(r.tokens)-1].Kind == "" &&
+		r.at-r.tokens[len(r.tokens)-1].Start == 1 && unicode.IsLower(first) {
+		return false // An abbreviation: "e.g. the".
+	}
+	return strings.ContainsAny(gap, ".!?;。！？") && (gap != "." || !unicode.IsLower(first))
+}
+
+// dangles says whether the last word cannot end a sentence, so that a line break after it is only a wrap.
+func (r *Reader) dangles() bool {
+	return r.tokens[len(r.tokens)-1].In(preposition | determiner | conjunction)
+}
+
+func (r *Reader) token(gap string, start, end int) Token {
+	var token Token
+	if len(r.values) > 0 && r.values[0].Start == start {
+		token.Entry, token.Value, r.values = lexicon.Unknown, r.values[0], r.values[1:]
+	} else {
+		first, _ := utf8.DecodeRuneInString(r.text[start:])
+		token.Word, token.Capital = lexicon.WordOf(r.text[start:end]), unicode.IsUpper(first)
+		token.Start, token.End = start, end
+	}
+	if gap != " " && len(r.tokens) > 0 {
+		if at := strings.IndexAny(gap, ":,()[]<>*•—–\n\"“"); at >= 0 {
+			token.Pause = gap[at]
+		} else if gap == "" || strings.Contains(gap, "- ") {
+			token.Pause = '-'
+		}
+	}
+	return token
+}
+
+// Quotes returns the short quoted passages of a text, with the keys that they would have as arguments.
+func Quotes(text string) []literal.Value {
+	const longest = 160
+	var quotes []literal.Value
+	for at := 0; at < len(text); {
+		found := strings.IndexAny(text[at:], "'\"`“‘«„")
+		if found < 0 {
+			break
+		}
+		open := at + found
+		_, size := utf8.DecodeRuneInString(text[open:])
+		at = open + size
+		if before, _ := utf8.DecodeLastRuneInString(text[:open]); unicode.IsLetter(before) || unicode.IsDigit(before) {
+			continue
+		}
+		if length := closingQuote(text[at:min(len(text), at+longest)]); length > 0 {
+			value := literal.Parse(text[at : at+length])
+			value.Start, value.End = at, at+length
+			quotes, at = append(quotes, value), at+length+1
+		}
+	}
+	return quotes
+}
+
+func closingQuote(text string) int {
+	for at, r := range text {
+		if strings.ContainsRune("'\"`”’»“", r) {
+			if after, _ := utf8.DecodeRuneInString(text[at+utf8.RuneLen(r):]); !unicode.IsLetter(after) {
+				return at
+			}
+		}
+	}
+	return 0
+}
