@@ -18,6 +18,7 @@ var version = "dev"
 // commands each have a method Run(context.Context) error, in a file of their own.
 type commands struct {
 	Tools   toolsCommand     `cmd:"" help:"Work with tool lists."`
+	Policy  policyCommand    `cmd:"" help:"Compare, evaluate, lint and test policies."`
 	Version kong.VersionFlag `help:"Print the version."`
 }
 

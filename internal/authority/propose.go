@@ -76,6 +76,7 @@ func (a *Authority) propose(ctx context.Context, s *step, agent *authz.Agent, p 
 
 func describe(proposed *event.Proposed, comparison smt.Comparison) {
 	proposed.Relation, proposed.Explanation, proposed.RaisedLimit = comparison.Relation.String(), comparison.Reason, comparison.Limit
+	proposed.Disarms = len(comparison.Disarmed) > 0
 	if witness := comparison.Witness; witness != nil {
 		proposed.WitnessTool, proposed.WitnessArguments = witness.Tool, exactjson.Canonical(witness.Arguments)
 	}

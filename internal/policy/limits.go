@@ -131,13 +131,13 @@ func (l *Limit) exempts(tool string) bool { return l.Tools.All() && l.After.Has(
 func (p *Policy) Keeps(l *Limit) bool {
 	if l.After == nil {
 		return slices.ContainsFunc(p.limits, func(own *Limit) bool {
-			return own.After == nil && own.Sum == l.Sum && own.Tools.include(l.Tools) && own.most.Cmp(l.most) <= 0
+			return own.After == nil && own.Sum == l.Sum && own.Tools.Include(l.Tools) && own.most.Cmp(l.most) <= 0
 		})
 	}
 	for _, prerequisite := range l.After {
 		awaited := func(tools Tools) bool {
 			return slices.ContainsFunc(p.limits, func(own *Limit) bool {
-				return own.After.Has(prerequisite) && own.Tools.include(tools) && !slices.ContainsFunc(own.After, func(tool string) bool {
+				return own.After.Has(prerequisite) && own.Tools.Include(tools) && !slices.ContainsFunc(own.After, func(tool string) bool {
 					return own.exempts(tool) && tools.Has(tool) && !l.exempts(tool)
 				})
 			})
@@ -149,6 +149,7 @@ func (p *Policy) Keeps(l *Limit) bool {
 	return true
 }
 
-func (t Tools) include(others Tools) bool {
+// Include reports whether all the others are among them.
+func (t Tools) Include(others Tools) bool {
 	return !slices.ContainsFunc(others, func(tool string) bool { return !t.Has(tool) })
 }

@@ -27,16 +27,25 @@ func ParseLayer(name string, text []byte) (*Layer, error) {
 
 // ParseAny reads a task policy or the rules and limits of a layer.
 func ParseAny(name string, text []byte) (*Policy, error) {
-	return decode(name, text, func(value any) (*Policy, error) {
+	parsed, err := ParseAsLayer(name, text)
+	if err != nil {
+		return nil, err
+	}
+	return parsed.Policy, nil
+}
+
+// ParseAsLayer reads either kind of file. A task policy comes back as a layer with no name or scope.
+func ParseAsLayer(name string, text []byte) (*Layer, error) {
+	return decode(name, text, func(value any) (*Layer, error) {
 		fields, _ := value.(map[string]any)
-		if _, ranked := fields["priority"]; !ranked && fields["default"] == nil {
-			return taskPolicy(value)
+		if _, ranked := fields["priority"]; ranked || fields["default"] != nil {
+			return layer(name, value)
 		}
-		parsed, err := layer(name, value)
+		parsed, err := taskPolicy(value)
 		if err != nil {
 			return nil, err
 		}
-		return parsed.Policy, nil
+		return &Layer{Policy: parsed}, nil
 	})
 }
 

@@ -1,11 +1,17 @@
 // Package smt decides whether one policy is no wider than another.
+//
+// A narrowing is reported only with a proof, and an expansion only with a limit or a call that the real
+// evaluator has confirmed. Everything else is unknown.
 package smt
 
 import (
 	"context"
+	"fmt"
+	"slices"
 	"time"
 
 	"github.com/remit-authz/remit/internal/policy"
+	"github.com/remit-authz/remit/internal/verdict"
 )
 
 // Relation is how a new policy stands to an old one.
@@ -20,54 +26,109 @@ const (
 
 func (r Relation) String() string { return [...]string{"unknown", "narrowing", "expansion"}[r] }
 
-// Witness is a call that the evaluator ranks higher under the new policy.
+// Witness is a call that the new policy ranks higher.
 type Witness struct {
-	Tool      string
-	Arguments map[string]any
+	Tool          string
+	Arguments     map[string]any
+	Before, After verdict.Verdict
 }
 
-// Comparison is the result of Compare.
+// Comparison is the result of Compare. An expansion has a Witness, a Limit or both.
 type Comparison struct {
 	Relation Relation
 	Witness  *Witness
-	Limit    string
-	Widened  []string
+	Limit    string   // An old limit that was raised or dropped.
+	Widened  []string // Every tool that is or may be widened. With no catalog, "*" stands for those not named.
+	Disarmed []string // Old rules that end the session and are gone or changed. That ranks no call higher.
 	Reason   string
 }
 
-// Options configure a Pool.
-type Options struct {
-	Path    string
-	Size    int
-	Timeout time.Duration
-	Observe func(outcome string, elapsed time.Duration)
-}
-
-// Pool compares policies.
-type Pool struct{}
-
-// NewPool starts no process.
-func NewPool(Options) *Pool { return &Pool{} }
-
-// Close ends the pool's processes.
-func (*Pool) Close() {}
-
-type callerKey struct{}
-
-// WithCaller names whose comparisons these are, such as a session. A caller runs one at a time.
-func WithCaller(ctx context.Context, caller string) context.Context {
-	return context.WithValue(ctx, callerKey{}, caller)
-}
-
-// Compare decides only the cases that need no reasoning.
-func (*Pool) Compare(_ context.Context, before, after *policy.Policy, _ map[string]any) Comparison {
-	if before.Version() == after.Version() || before.Version() == policy.AllowAll().Version() {
-		return Comparison{Relation: Narrowing}
+// Compare says whether after narrows before. Schemas holds each tool's input schema, parsed by exactjson.
+// Unless it is nil, only calls that fit it count, and so the answer holds only for that catalog.
+func (p *Pool) Compare(ctx context.Context, before, after *policy.Policy, schemas map[string]any) Comparison {
+	started := time.Now()
+	j := p.begin(ctx)
+	defer j.end()
+	result := j.compare(before, after, schemas)
+	if p.options.Observe != nil {
+		p.options.Observe(result.Relation.String(), time.Since(started))
 	}
-	return Comparison{Widened: after.NamedTools(), Reason: "the policies differ"}
+	return result
 }
 
-// Admits is true when unknown.
-func (p *Pool) Admits(ctx context.Context, before, after *policy.Policy, schemas map[string]any, _, _ string, _ []any) bool {
-	return p.Compare(ctx, before, after, schemas).Relation != Narrowing
+func (j *job) compare(before, after *policy.Policy, schemas map[string]any) Comparison {
+	if before.Version() == after.Version() {
+		return Comparison{Relation: Narrowing, Reason: "the policies are the same"}
+	}
+	result := Comparison{Disarmed: disarmed(before, after)}
+	var doubt error
+	var pending []*change
+	for _, name := range toolsOf(schemas, before, after) {
+		pending = append(pending, &change{job: j, before: before, after: after, name: name, schemas: schemas})
+	}
+	// Whatever needs no solver comes first, so that one hard tool does not leave the plain ones unknown.
+	for _, attempt := range []func(*change) error{(*change).tryPlainly, (*change).trySolver} {
+		pending = slices.DeleteFunc(pending, func(c *change) bool {
+			err := j.guard(func() error { return attempt(c) })
+			if err != nil && doubt == nil {
+				doubt = fmt.Errorf("tool %q: %w", c.name, err)
+			}
+			if err != nil || c.witness != nil {
+				result.Widened = append(result.Widened, c.name)
+			}
+			if c.witness != nil && (result.Witness == nil || c.witness.After > result.Witness.After) {
+				result.Witness = c.witness
+			}
+			return err != nil || c.witness != nil || c.narrows
+		})
+	}
+	result.addLostLimits(before, after, schemas)
+	slices.Sort(result.Widened)
+	result.Widened = slices.Compact(result.Widened)
+	switch w := result.Witness; {
+	case w != nil:
+		result.Relation, result.Reason = Expansion, fmt.Sprintf("a call of %q goes from %s to %s", w.Tool, w.Before, w.After)
+	case result.Limit != "":
+		result.Relation, result.Reason = Expansion, "a limit was raised or dropped: "+result.Limit
+	case doubt != nil:
+		result.Reason = doubt.Error()
+	default:
+		result.Relation, result.Reason = Narrowing, "no call ranks higher and no limit was raised"
+	}
+	return result
+}
+
+func (c *Comparison) addLostLimits(before, after *policy.Policy, schemas map[string]any) {
+	everything := false
+	for _, l := range before.Limits() {
+		if after.Keeps(l) {
+			continue
+		}
+		if c.Limit == "" {
+			c.Limit = l.String()
+		}
+		if everything = everything || l.Tools.All(); !l.Tools.All() {
+			c.Widened = append(c.Widened, l.Tools...)
+		}
+	}
+	if everything {
+		c.Widened = append(c.Widened, toolsOf(schemas, before, after)...)
+	}
+}
+
+func disarmed(before, after *policy.Policy) []string {
+	kept := map[string][]policy.Tools{}
+	for _, rule := range after.Rules() {
+		if rule.Terminate {
+			key := signature(rule, rule.Verdict)
+			kept[key] = append(kept[key], rule.Tools)
+		}
+	}
+	var names []string
+	for _, rule := range before.Rules() {
+		if rule.Terminate && !slices.ContainsFunc(kept[signature(rule, rule.Verdict)], func(tools policy.Tools) bool { return tools.Include(rule.Tools) }) {
+			names = append(names, rule.Name)
+		}
+	}
+	return names
 }

@@ -38,18 +38,6 @@ func (c *Compiler) Compile(source any, at document.Path) (*Condition, error) {
 	return compiled, nil
 }
 
-// Assume reads a tool's own schema, which another validator enforces. The result is never No for a value
-// that fits the schema: whatever is not understood becomes Maybe.
-func Assume(source any) *Condition {
-	fields, _ := source.(map[string]any)
-	declared, ok := fields["$schema"].(string)
-	s := &scope{Compiler: &Compiler{}, root: source, lenient: true, olderDraft: ok && strings.TrimSuffix(declared, "#") != dialect}
-	if compiled, err := s.schema(source, nil); err == nil && operators.Check(compiled.size) == nil {
-		return compiled
-	}
-	return Unknown
-}
-
 // scope is one schema document: what "#" refers to.
 type scope struct {
 	*Compiler
@@ -60,10 +48,6 @@ type scope struct {
 	lenient    bool
 	olderDraft bool
 }
-
-// sameInAllDrafts lists the keywords that may be assumed of a schema that names an earlier draft.
-var sameInAllDrafts = strings.Fields(`$ref type enum minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength
-	pattern items minItems maxItems properties patternProperties additionalProperties required allOf anyOf oneOf not`)
 
 func (s *scope) schema(source any, at document.Path) (*Condition, error) {
 	if holds, ok := source.(bool); ok {
@@ -95,16 +79,6 @@ func (s *scope) schema(source any, at document.Path) (*Condition, error) {
 		parts = append(parts, part)
 	}
 	return All(parts...), nil
-}
-
-// assumes reports whether the validator of tool schemas surely reads a keyword as policies do.
-func (s *scope) assumes(name string, fields map[string]any) bool {
-	if s.olderDraft {
-		_, referring := fields["$ref"] // Its siblings used to be ignored.
-		_, prefixed := fields["prefixItems"]
-		return slices.Contains(sameInAllDrafts, name) && !prefixed && (!referring || name == "$ref")
-	}
-	return name != "format" && parsedKeywords[name] == nil
 }
 
 // startsResource reports whether references or keywords inside a schema may mean something else.

@@ -61,6 +61,7 @@ const (
 	OpAny                  // At least one of Parts holds.
 	OpOne                  // Exactly one of Parts holds.
 	OpNot                  // Parts[0] does not hold.
+	OpSurely               // Parts[0] is Yes. This is never Maybe.
 	OpKind                 // The value is of Kind.
 	OpIn                   // The value equals one of Set.
 	OpAbove                // A number greater than Number.
@@ -92,7 +93,8 @@ type Condition struct {
 	Count   int
 	Index   int
 
-	size int // Operators, with shared parts counted each time that they are used.
+	unsure bool
+	size   int // Operators, with shared parts counted each time that they are used.
 }
 
 // The constant conditions.
@@ -107,9 +109,10 @@ func seal(c Condition) *Condition {
 	if c.Set != nil {
 		text = c.Set.appendKeys(text)
 	}
-	c.size = 1
+	c.size, c.unsure = 1, c.Op == OpUnknown
 	for _, part := range c.Parts {
 		text = append(text, part.ID[:]...)
+		c.unsure = c.unsure || part.unsure && c.Op != OpSurely
 		c.size = min(c.size+part.size, operators.Max+1)
 	}
 	c.ID = sha256.Sum256(text)
@@ -154,6 +157,20 @@ func Not(c *Condition) *Condition {
 		return seal(Condition{Op: OpNot, Parts: []*Condition{c}})
 	}
 }
+
+// Surely is No where c is Maybe.
+func Surely(c *Condition) *Condition {
+	if !c.unsure {
+		return c
+	}
+	return seal(Condition{Op: OpSurely, Parts: []*Condition{c}})
+}
+
+// Possibly is Yes where c is Maybe.
+func Possibly(c *Condition) *Condition { return Not(Surely(Not(c))) }
+
+// Unsure reports whether the condition can be Maybe.
+func (c *Condition) Unsure() bool { return c.unsure }
 
 // Is holds for values of one kind.
 func Is(kind Kind) *Condition { return seal(Condition{Op: OpKind, Kind: kind}) }

@@ -75,6 +75,8 @@ func (e *Evaluator) Test(c *Condition, value any) Truth {
 		return min(count.atLeast(1), Yes-count.atLeast(2))
 	case OpNot:
 		return Yes - e.Test(c.Parts[0], value)
+	case OpSurely:
+		return truth(e.Test(c.Parts[0], value) == Yes)
 	case OpKind:
 		return truth(KindOf(value) == c.Kind)
 	case OpIn:

@@ -1,0 +1,96 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/remit-authz/remit/internal/catalog"
+	"github.com/remit-authz/remit/internal/policy"
+	"github.com/remit-authz/remit/internal/smt"
+)
+
+type policyCommand struct {
+	Diff policyDiff `cmd:"" help:"Say whether NEW narrows OLD. Exits 0 for a narrowing, 1 otherwise, 2 for bad input."`
+	Eval policyEval `cmd:"" help:"Judge one call, as the first of its task."`
+	Lint policyLint `cmd:"" help:"Find likely mistakes. Exits 1 if there are any, 2 for bad input."`
+	Test policyTest `cmd:"" help:"Run a file of cases. Exits 1 if one fails, 2 for bad input."`
+}
+
+// statusPolicyFails is an answer, not a fault: no narrowing, a finding, a failed case.
+const statusPolicyFails = exitStatus(1)
+
+type policyFlags struct {
+	Tools  string `placeholder:"TOOLS.json" help:"The tool list. Only calls that fit it count, and its defaults apply."`
+	Format string `enum:"text,json" default:"text" help:"Output format: text or json."`
+}
+
+// catalog returns nil if no tools were given.
+func (f policyFlags) catalog() (*catalog.Catalog, error) {
+	if f.Tools == "" {
+		return nil, nil
+	}
+	return parsePolicyFile(f.Tools, func(name string, text []byte) (*catalog.Catalog, error) {
+		specs, err := catalog.ParseList(text)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		tools := make([]catalog.Tool, len(specs))
+		for i, spec := range specs {
+			tools[i].Spec = spec
+		}
+		compiled, err := catalog.New(tools)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		return compiled, nil
+	})
+}
+
+func (f policyFlags) schemas() (map[string]any, error) {
+	tools, err := f.catalog()
+	if tools == nil {
+		return nil, err
+	}
+	return tools.Schemas(), nil
+}
+
+// print writes a result in the chosen format, and turns a bad one into the exit status.
+func (f policyFlags) print(result fmt.Stringer, good bool) error {
+	text := result.String()
+	if f.Format == "json" {
+		encoded, err := json.Marshal(result)
+		if err != nil {
+			return err
+		}
+		text = string(encoded) + "\n"
+	}
+	if _, err := fmt.Print(text); err != nil || good {
+		return err
+	}
+	return statusPolicyFails
+}
+
+type policySolverFlags struct {
+	Timeout time.Duration `default:"20s" help:"How long to try before the answer is unknown."`
+}
+
+func (f policySolverFlags) pool() *smt.Pool {
+	path, _ := smt.Locate()
+	return smt.NewPool(smt.Options{Path: path, Size: 1, Timeout: f.Timeout})
+}
+
+func parsePolicyFile[T any](path string, parse func(string, []byte) (T, error)) (T, error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		var none T
+		return none, err
+	}
+	return parse(path, text)
+}
+
+func loadAnyPolicy(path string) (*policy.Policy, error) {
+	return parsePolicyFile(path, policy.ParseAny)
+}

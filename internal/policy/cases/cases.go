@@ -1,0 +1,131 @@
+// Package cases reads example calls from files, and judges them by one policy as a session would.
+package cases
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/remit-authz/remit/internal/catalog"
+	"github.com/remit-authz/remit/internal/limit"
+	"github.com/remit-authz/remit/internal/policy"
+	"github.com/remit-authz/remit/internal/policy/document"
+	"github.com/remit-authz/remit/internal/undo"
+	"github.com/remit-authz/remit/internal/verdict"
+)
+
+// ShapeRule is Outcome.Rule for a call that does not fit the catalog.
+const ShapeRule = "shape"
+
+// Case is a call and what should become of it.
+type Case struct {
+	Name   string
+	Path   document.Path
+	Call   policy.Call
+	Given  []policy.Call // Calls that were allowed and succeeded earlier in the task.
+	Expect string        // As Result writes it.
+	Rule   string        // If set, the rule that must decide.
+}
+
+// ParseCall reads {"tool": NAME, "arguments": {...}}.
+func ParseCall(name string, text []byte) (policy.Call, error) {
+	if err := limit.RequestSize.Check(len(text)); err != nil {
+		return policy.Call{}, fmt.Errorf("%s: %w", name, err)
+	}
+	return document.Decode(name, text, func(value any) (policy.Call, error) { return bareCall(value, nil) })
+}
+
+func bareCall(value any, at document.Path) (policy.Call, error) {
+	entry := document.AsObject(value, at, "tool", "arguments")
+	call := callIn(entry)
+	return call, entry.Err
+}
+
+func callIn(entry *document.Object) policy.Call {
+	entry.Require("tool")
+	return policy.Call{Tool: entry.Text("tool", limit.NameSize), Arguments: entry.Mapping("arguments")}
+}
+
+// Parse reads a file of cases.
+func Parse(name string, text []byte) ([]Case, error) {
+	if err := limit.RequestSize.Check(len(text)); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return document.Decode(name, text, func(value any) ([]Case, error) {
+		top := document.AsObject(value, nil, "cases")
+		list := top.List("cases")
+		if len(list) == 0 {
+			top.Fail("cases", "expected one or more cases")
+		}
+		cases := make([]Case, len(list))
+		for i := 0; i < len(list) && top.Err == nil; i++ {
+			cases[i], top.Err = parseCase(list[i], document.Path{"cases", i})
+		}
+		return cases, top.Err
+	})
+}
+
+func parseCase(value any, at document.Path) (Case, error) {
+	entry := document.AsObject(value, at, "name", "given", "tool", "arguments", "expect", "rule")
+	entry.Require("expect")
+	parsed := Case{
+		Name:   cmp.Or(entry.Text("name", limit.NoteSize), at.String()),
+		Path:   at,
+		Call:   callIn(entry),
+		Expect: entry.Choice("expect", "allow", "ask", "deny", "terminate"),
+		Rule:   entry.Text("rule", limit.NameSize),
+	}
+	for i, earlier := range entry.List("given") {
+		call, err := bareCall(earlier, at.To("given", i))
+		parsed.Given, entry.Err = append(parsed.Given, call), cmp.Or(entry.Err, err)
+	}
+	return parsed, entry.Err
+}
+
+// Judge applies the catalog, if there is one, then the rules and the limits.
+func Judge(p *policy.Policy, tools *catalog.Catalog, given []policy.Call, call policy.Call) policy.Outcome {
+	withDefaults := func(call policy.Call) policy.Call {
+		if tools != nil {
+			call.Defaults = tools.Defaults(call.Tool)
+		}
+		return call
+	}
+	ledger := policy.NewLedger(&undo.Journal{})
+	for _, earlier := range given {
+		ledger.Charge(withDefaults(earlier))
+		ledger.Succeeded(earlier.Tool)
+	}
+	outcome := p.Evaluate(withDefaults(call))
+	if outcome.Terminate {
+		return outcome
+	}
+	if tools != nil {
+		if problem := tools.CheckShape(call.Tool, call.Arguments); problem != nil {
+			return policy.Outcome{Rule: ShapeRule, Explanation: problem.Problem}
+		}
+	}
+	if limited := p.CheckLimits(withDefaults(call), ledger); limited.Verdict == verdict.Deny && outcome.Verdict != verdict.Deny {
+		return limited
+	}
+	return outcome
+}
+
+// Result is the verdict's name, or "terminate".
+func Result(outcome policy.Outcome) string {
+	if outcome.Terminate {
+		return "terminate"
+	}
+	return outcome.Verdict.String()
+}
+
+// Check returns an error that says how the outcome differs from the one expected.
+func (c Case) Check(p *policy.Policy, tools *catalog.Catalog) error {
+	outcome := Judge(p, tools, c.Given, c.Call)
+	expected := c.Expect
+	if c.Rule != "" {
+		expected += " by " + c.Rule
+	}
+	if Result(outcome) != c.Expect || c.Rule != "" && c.Rule != outcome.Rule {
+		return fmt.Errorf("expected %s, got %s by %s: %s", expected, Result(outcome), outcome.Rule, outcome.Explanation)
+	}
+	return nil
+}

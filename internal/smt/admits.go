@@ -1,0 +1,67 @@
+package smt
+
+import (
+	"cmp"
+	"context"
+	"regexp"
+	"slices"
+
+	"github.com/remit-authz/remit/internal/policy"
+	"github.com/remit-authz/remit/internal/policy/condition"
+	"github.com/remit-authz/remit/internal/verdict"
+)
+
+// Admits reports whether after may rank higher than before some call of a tool whose argument is one of the
+// values, or a list that holds one. Letter case is ignored. It is true when unknown. Where a limit on the tool
+// was raised, every call that after permits counts, because before may have had no room left for it.
+func (p *Pool) Admits(ctx context.Context, before, after *policy.Policy, schemas map[string]any, tool, argument string, values []any) bool {
+	if _, listed := schemas[tool]; schemas != nil && !listed && tool != policy.AnyTool {
+		return false
+	}
+	if slices.ContainsFunc(before.Limits(), func(l *policy.Limit) bool { return l.Tools.Has(tool) && !after.Keeps(l) }) {
+		before = new(policy.Policy)
+	}
+	j := p.begin(ctx)
+	defer j.end()
+	c := &change{job: j, before: before, after: after, name: tool, schemas: schemas}
+	err := j.guard(func() (err error) {
+		if narrows, _ := narrowsPlainly(j.ctx, before, after, tool); narrows {
+			return nil
+		}
+		suspect, err := anyOfValues(values)
+		if err != nil {
+			return err
+		}
+		if c.tool, err = newTool(tool, schemas); err != nil || neverListed(after, tool, argument, suspect) {
+			return err
+		}
+		return c.searchAll(c.tool.argument(argument, suspect))
+	})
+	return err != nil || c.witness != nil
+}
+
+func anyOfValues(values []any) (*condition.Condition, error) {
+	options := []*condition.Condition{condition.In(values...)}
+	for _, value := range values {
+		if text, ok := value.(string); ok {
+			pattern, err := condition.NewPattern(`(?i)^` + regexp.QuoteMeta(text) + `$`)
+			if err != nil {
+				return nil, err
+			}
+			options = append(options, condition.Matches(pattern))
+		}
+	}
+	one := condition.Any(options...)
+	return condition.Any(one, condition.Items(1, 0, one)), nil
+}
+
+// neverListed needs no solver: every rule that could permit the call lists the argument's values, and none is suspect.
+func neverListed(p *policy.Policy, tool, argument string, suspect *condition.Condition) bool {
+	return !p.Passes() && !slices.ContainsFunc(p.RulesFor(tool), func(rule *policy.Rule) bool {
+		if rule.Verdict == verdict.Deny {
+			return false
+		}
+		values, finite := cmp.Or(conditionOn(rule, argument), condition.Always).Values()
+		return !finite || condition.Items(1, 0, suspect).Test(values) != condition.No
+	})
+}

@@ -1,0 +1,110 @@
+package smt
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/remit-authz/remit/internal/policy"
+	"github.com/remit-authz/remit/internal/policy/condition"
+	"github.com/remit-authz/remit/internal/verdict"
+)
+
+// change is the comparison of two policies on one tool.
+type change struct {
+	job           *job
+	before, after *policy.Policy
+	name          string
+	schemas       map[string]any
+
+	tool    *tool // Nil until it is needed: compiling a schema costs more than most comparisons.
+	narrows bool
+	witness *Witness
+}
+
+func (c *change) tryPlainly() (err error) {
+	var guesses []map[string]any
+	if c.narrows, guesses = narrowsPlainly(c.job.ctx, c.before, c.after, c.name); c.narrows {
+		return nil
+	}
+	if c.tool, err = newTool(c.name, c.schemas); err != nil {
+		return err
+	}
+	for _, arguments := range guesses {
+		if w := c.confirm(arguments); w != nil && (c.witness == nil || w.After > c.witness.After) {
+			c.witness = w
+		}
+		if c.job.ctx.Err() != nil {
+			break
+		}
+	}
+	// A call that is newly allowed says more than one that newly asks.
+	if c.witness != nil && c.witness.After == verdict.Ask {
+		_ = c.search(verdict.Allow, condition.Always)
+	}
+	return nil
+}
+
+func (c *change) trySolver() error { return c.searchAll(condition.Always) }
+
+// searchAll looks among the calls that meet a condition. With no witness and no error, none ranks higher.
+func (c *change) searchAll(among *condition.Condition) error {
+	err := c.search(verdict.Allow, among)
+	asks := slices.ContainsFunc(c.after.RulesFor(c.name), func(rule *policy.Rule) bool { return rule.Verdict == verdict.Ask })
+	if c.witness == nil && asks {
+		err = cmp.Or(err, c.search(verdict.Ask, among))
+	}
+	if c.witness != nil {
+		return nil
+	}
+	return err
+}
+
+func (c *change) search(newly verdict.Verdict, among *condition.Condition) error {
+	goal := c.tool.calls(condition.All(among, c.tool.ranks(c.after, newly), condition.Not(c.tool.ranks(c.before, newly))))
+	value, found, err := c.job.find(goal, func(value any) bool {
+		arguments, _ := value.(map[string]any)
+		return c.confirm(arguments) != nil
+	})
+	if found {
+		c.witness = c.trim(c.confirm(value.(map[string]any)))
+	}
+	return err
+}
+
+// confirm returns a witness if the real evaluator ranks the call higher.
+func (c *change) confirm(arguments map[string]any) *Witness {
+	call := policy.Call{Tool: c.exampleName(), Arguments: arguments, Defaults: c.tool.defaults}
+	w := &Witness{call.Tool, arguments, c.before.Evaluate(call).Verdict, c.after.Evaluate(call).Verdict}
+	if w.After <= w.Before || !c.tool.fits(arguments) {
+		return nil
+	}
+	return w
+}
+
+// trim leaves out the arguments that play no part.
+func (c *change) trim(w *Witness) *Witness {
+	for _, name := range slices.Sorted(maps.Keys(w.Arguments)) {
+		if c.job.ctx.Err() != nil {
+			break
+		}
+		fewer := maps.Clone(w.Arguments)
+		delete(fewer, name)
+		if shorter := c.confirm(fewer); shorter != nil && shorter.After == w.After {
+			w = shorter
+		}
+	}
+	return w
+}
+
+// exampleName gives a name to a tool that neither policy names.
+func (c *change) exampleName() string {
+	if c.name != policy.AnyTool || c.schemas != nil {
+		return c.name
+	}
+	name, named := "any_other_tool", slices.Concat(c.before.NamedTools(), c.after.NamedTools())
+	for slices.Contains(named, name) {
+		name += "_"
+	}
+	return name
+}

@@ -1,0 +1,104 @@
+package smt
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/remit-authz/remit/internal/catalog"
+	"github.com/remit-authz/remit/internal/exactjson"
+	"github.com/remit-authz/remit/internal/limit"
+	"github.com/remit-authz/remit/internal/policy"
+	"github.com/remit-authz/remit/internal/policy/condition"
+	"github.com/remit-authz/remit/internal/verdict"
+)
+
+// tool turns statements about one tool's calls into conditions on its arguments.
+type tool struct {
+	name     string
+	schema   any
+	catalog  *catalog.Catalog // Of this tool alone; nil if there is no schema.
+	defaults map[string]any
+	assumed  *condition.Condition
+}
+
+// newTool asks the catalog for defaults and shapes, so that they are those that a real call meets.
+func newTool(name string, schemas map[string]any) (*tool, error) {
+	t := &tool{name: name, schema: schemas[name]}
+	if t.schema == nil {
+		return t, nil
+	}
+	var err error
+	spec := catalog.Spec{Name: name, InputSchema: jsontext.Value(exactjson.Canonical(t.schema))}
+	if t.catalog, err = catalog.New([]catalog.Tool{{Spec: spec}}); err != nil {
+		return nil, err
+	}
+	t.defaults = t.catalog.Defaults(name)
+	return t, nil
+}
+
+// toolsOf lists the tools that stand for all: the catalog's, or else those named and AnyTool for the rest.
+func toolsOf(schemas map[string]any, policies ...*policy.Policy) []string {
+	if schemas != nil {
+		return slices.Sorted(maps.Keys(schemas))
+	}
+	names := []string{policy.AnyTool}
+	for _, p := range policies {
+		names = append(names, p.NamedTools()...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// calls narrows a goal to the arguments that may fit the tool.
+func (t *tool) calls(goal *condition.Condition) *condition.Condition {
+	if t.assumed == nil {
+		t.assumed = condition.Possibly(condition.Assume(t.schema))
+	}
+	return condition.All(condition.Is(condition.Object), t.assumed, goal)
+}
+
+// fits reports whether a call with these arguments could be sent, and would reach the policy.
+func (t *tool) fits(arguments map[string]any) bool {
+	text := exactjson.Canonical(arguments)
+	_, err := exactjson.Parse(text)
+	return err == nil && limit.ArgumentsSize.Check(len(text)) == nil && (t.catalog == nil || t.catalog.CheckShape(t.name, arguments) == nil)
+}
+
+// argument holds where an argument's value, or else its default, meets c. That must never be Maybe.
+func (t *tool) argument(name string, c *condition.Condition) *condition.Condition {
+	if c.Test(t.defaults[name]) == condition.Yes {
+		return condition.Not(condition.Property(name, condition.Not(c)))
+	}
+	return condition.Property(name, c)
+}
+
+// matches takes condition.Surely or condition.Possibly.
+func (t *tool) matches(rule *policy.Rule, mode func(*condition.Condition) *condition.Condition) *condition.Condition {
+	parts := make([]*condition.Condition, len(rule.When))
+	for i, clause := range rule.When {
+		parts[i] = t.argument(clause.Argument, mode(clause.Condition))
+	}
+	return condition.All(parts...)
+}
+
+// ranks mirrors Policy.Evaluate: it holds where the verdict is at least the given one.
+func (t *tool) ranks(p *policy.Policy, least verdict.Verdict) *condition.Condition {
+	var granting, blocking []*condition.Condition
+	if p.Passes() {
+		granting = append(granting, condition.Always)
+	}
+	for _, rule := range p.RulesFor(t.name) {
+		surely, possibly := t.matches(rule, condition.Surely), t.matches(rule, condition.Possibly)
+		if rule.Verdict < least {
+			blocking = append(blocking, possibly)
+			continue
+		}
+		granting = append(granting, surely)
+		if rule.Verdict == verdict.Ask && surely.ID != possibly.ID {
+			blocking = append(blocking, condition.All(possibly, condition.Not(surely)))
+		}
+	}
+	return condition.All(condition.Not(condition.Any(blocking...)), condition.Any(granting...))
+}
