@@ -20,6 +20,9 @@ type commands struct {
 	Tools   toolsCommand     `cmd:"" help:"Work with tool lists."`
 	Policy  policyCommand    `cmd:"" help:"Compare, evaluate, lint and test policies."`
 	Version kong.VersionFlag `help:"Print the version."`
+
+	Serve   serveCommand   `cmd:"" help:"Run the server."`
+	Migrate migrateCommand `cmd:"" help:"Bring the database up to date and exit. serve does this too."`
 }
 
 // exitStatus ends the program with this status and no message: the command has printed its result.

@@ -165,12 +165,13 @@ func (a *Authority) newLimiter() *rate.Limiter {
 	return rate.NewLimiter(rate.Limit(a.options.Rate), 2*a.options.Rate)
 }
 
-const reasonRateLimited = "RATE_LIMITED"
+// RateLimited is the reason of a refusal that a later retry can pass.
+const RateLimited = "RATE_LIMITED"
 
 func (a *Authority) checkRate(limiter *rate.Limiter) error {
 	if limiter.AllowN(a.options.Now(), 1) {
 		return nil
 	}
 	tooFast := &limit.Error{Bound: limit.Bound{Name: "the request rate", Max: a.options.Rate, Unit: "a second"}}
-	return failure(codes.ResourceExhausted, reasonRateLimited, "%v: try again shortly", tooFast)
+	return failure(codes.ResourceExhausted, RateLimited, "%v: try again shortly", tooFast)
 }

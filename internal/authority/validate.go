@@ -18,7 +18,9 @@ func (c *checker) fault(field string, err error) {
 	}
 }
 
-func (c *checker) within(field string, bound limit.Bound, amount int) { c.fault(field, bound.Check(amount)) }
+func (c *checker) within(field string, bound limit.Bound, amount int) {
+	c.fault(field, bound.Check(amount))
+}
 
 func (c *checker) name(field, value string) {
 	c.within(field, limit.NameSize, len(value))

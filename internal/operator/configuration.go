@@ -2,16 +2,19 @@ package operator
 
 import (
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/go-json-experiment/json"
 
 	"github.com/remit-authz/remit/internal/authz"
 	"github.com/remit-authz/remit/internal/policy"
+	"github.com/remit-authz/remit/internal/store"
 )
 
 // Bundle is the text of the operator's files. The store keeps it, so that all replicas enforce one version.
@@ -28,6 +31,18 @@ func (b Bundle) Encode() (body []byte, version string, err error) {
 	}
 	sum := sha256.Sum256(body)
 	return body, hex.EncodeToString(sum[:8]), nil
+}
+
+// Publish puts the bundle in force for every replica, unless it does not load. It returns the version.
+func (b Bundle) Publish(ctx context.Context, controls store.Controls, now time.Time) (string, error) {
+	body, version, err := b.Encode()
+	if err != nil {
+		return "", err
+	}
+	if _, err := Decode(body, version); err != nil {
+		return "", err
+	}
+	return version, controls.PublishConfiguration(ctx, store.Configuration{Version: version, Body: body, PublishedAt: now})
 }
 
 // Configuration is a parsed bundle. It never changes.

@@ -1,0 +1,50 @@
+package main
+
+import (
+	"context"
+	"time"
+
+	"github.com/remit-authz/remit/internal/authority"
+	"github.com/remit-authz/remit/internal/operator"
+	"github.com/remit-authz/remit/internal/smt"
+	"github.com/remit-authz/remit/internal/upkeep"
+)
+
+// authorityFlags are the settings that bear on decisions, so serve and replay share them.
+type authorityFlags struct {
+	Config   string `env:"REMIT_CONFIG" placeholder:"FILE" help:"The operator's settings."`
+	Policies string `env:"REMIT_POLICIES" placeholder:"DIR" help:"A folder of the operator's policy layers."`
+}
+
+// runningAuthority is an authority with the parts that its command tends.
+type runningAuthority struct {
+	*authority.Authority
+	reloader *upkeep.Reloader
+	solver   *smt.Pool
+}
+
+// start adds the solver and the operator's files to options, whose Store, Metrics and Log are set.
+func (f authorityFlags) start(ctx context.Context, options authority.Options) (*runningAuthority, error) {
+	reloader := &upkeep.Reloader{
+		Files: operator.Files{Settings: f.Config, Policies: f.Policies}, Controls: options.Store, Metrics: options.Metrics, Log: options.Log,
+	}
+	if err := reloader.Start(ctx); err != nil {
+		return nil, err
+	}
+	z3, found := smt.Locate()
+	if found {
+		options.Metrics.SolverAvailable.Set(1)
+	} else {
+		options.Log.Warn("Z3 was not found, so a policy change that needs it counts as an expansion: run make, or set REMIT_Z3")
+	}
+	options.Solver = smt.NewPool(smt.Options{Path: z3, Observe: func(outcome string, elapsed time.Duration) {
+		options.Metrics.SolverSeconds.WithLabelValues(outcome).Observe(elapsed.Seconds())
+	}})
+	started, err := authority.New(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	return &runningAuthority{started, reloader, options.Solver}, nil
+}
+
+func (a *runningAuthority) close() { a.solver.Close() }

@@ -1,0 +1,15 @@
+package main
+
+import (
+	"google.golang.org/grpc"
+
+	"github.com/remit-authz/remit/internal/dial"
+)
+
+// remoteFlags are those of a command that calls a running server.
+type remoteFlags struct {
+	Server string `env:"REMIT_SERVER" default:"127.0.0.1:7420" placeholder:"ADDR" help:"The Remit server. TLS is used unless it is on loopback or starts with http://."`
+	CAFile string `name:"ca-file" env:"REMIT_CA_FILE" placeholder:"FILE" help:"Certificate authorities to trust in place of the system's."`
+}
+
+func (f remoteFlags) connect() (*grpc.ClientConn, error) { return dial.Connect(f.Server, f.CAFile) }

@@ -1,0 +1,107 @@
+// Package server puts an authority on the network: gRPC, JSON over HTTP and the console, all on one port.
+package server
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"log/slog"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/soheilhy/cmux"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/health"
+
+	"github.com/remit-authz/remit/internal/authority"
+	"github.com/remit-authz/remit/internal/metrics"
+)
+
+const (
+	// openingTimeout bounds a handshake and a request's headers.
+	openingTimeout = 10 * time.Second
+	// drainTimeout is within the 30 seconds that Kubernetes gives a pod by default.
+	drainTimeout = 20 * time.Second
+)
+
+// Options configure a Server. Only Authority is needed.
+type Options struct {
+	Authority *authority.Authority
+	Metrics   *metrics.Metrics
+	Log       *slog.Logger
+	// Certificate turns TLS on.
+	Certificate func(*tls.ClientHelloInfo) (*tls.Certificate, error)
+	// Console serves the paths under /console/.
+	Console http.Handler
+}
+
+// Server serves one listener, once.
+type Server struct {
+	options Options
+	health  *health.Server
+}
+
+// New starts nothing.
+func New(options Options) *Server {
+	options.Log = cmp.Or(options.Log, slog.New(slog.DiscardHandler))
+	if options.Metrics == nil {
+		options.Metrics = metrics.New()
+	}
+	s := &Server{options: options, health: health.NewServer()}
+	s.setReady(true)
+	return s
+}
+
+// Serve answers until ctx ends, then finishes the requests that it has begun. It closes the listener.
+func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	if s.options.Certificate != nil {
+		// The server's order wins, and only gRPC clients leave out HTTP/1.1. So HTTP/2 always means gRPC.
+		listener = tls.NewListener(listener, &tls.Config{
+			GetCertificate: s.options.Certificate, NextProtos: []string{"http/1.1", "h2"}, MinVersion: tls.VersionTLS12,
+		})
+	}
+	// gRPC's own transport is much faster than its adapter for net/http, so connections are told apart first.
+	mux := cmux.New(listener)
+	mux.SetReadTimeout(openingTimeout)
+	rpcListener, webListener := mux.Match(cmux.HTTP2()), mux.Match(cmux.Any())
+	rpc, web := s.newGRPC(), s.newHTTP(ctx)
+
+	var running sync.WaitGroup
+	running.Go(func() { _ = rpc.Serve(rpcListener) })
+	running.Go(func() { _ = web.Serve(webListener) })
+	running.Go(func() { s.followStore(ctx) })
+	failed := make(chan error, 1)
+	go func() { failed <- mux.Serve() }()
+
+	var err error
+	select {
+	case err = <-failed:
+	case <-ctx.Done():
+	}
+	stop()
+	s.drain(rpc, web)
+	// Without this, both would wait for any client that has connected and said nothing.
+	mux.Close()
+	running.Wait()
+	return err
+}
+
+func (s *Server) drain(rpc *grpc.Server, web *http.Server) {
+	s.health.Shutdown()
+	s.options.Metrics.Ready.Set(0)
+	s.options.Authority.Drain()
+	ctx, cancel := context.WithTimeout(context.Background(), drainTimeout)
+	defer cancel()
+	context.AfterFunc(ctx, rpc.Stop)
+	var stopping sync.WaitGroup
+	stopping.Go(rpc.GracefulStop)
+	if err := web.Shutdown(ctx); errors.Is(err, context.DeadlineExceeded) {
+		_ = web.Close()
+	}
+	stopping.Wait()
+}
