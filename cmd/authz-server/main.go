@@ -19,6 +19,7 @@ var version = "dev"
 type commands struct {
 	Tools   toolsCommand     `cmd:"" help:"Work with tool lists."`
 	Policy  policyCommand    `cmd:"" help:"Compare, evaluate, lint and test policies."`
+	Proxy   proxyCommand     `cmd:"" help:"Protect an agent whose code cannot be changed."`
 	Version kong.VersionFlag `help:"Print the version."`
 
 	Serve   serveCommand   `cmd:"" help:"Run the server."`
