@@ -2,34 +2,104 @@
 package mask
 
 import (
-	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/remit-authz/remit/internal/exactjson"
 )
 
-// Hidden stands in place of a credential argument.
+// Hidden stands in place of a credential.
 const Hidden = "[masked]"
 
 // Arguments returns a copy without the values at these dotted paths, and those values. A list adds no step.
 func Arguments(arguments map[string]any, paths []string) (masked any, secrets []string) {
-	var walk func(value any, path string, hidden bool) any
-	walk = func(value any, path string, hidden bool) any {
-		hidden = hidden || slices.Contains(paths, strings.TrimPrefix(path, "."))
+	return hide(arguments, paths, false)
+}
+
+// Call is a tool call as a log holds it.
+type Call struct {
+	// Arguments is the text that was sent, and Credentials are the dotted paths of the credentials in it.
+	Arguments   string
+	Credentials []string
+	// Misshapen calls may not fit the catalog, so their credentials are also looked for by name.
+	Misshapen bool
+}
+
+// Secrets returns the values that the call gives as credentials.
+func (c Call) Secrets() []string {
+	if len(c.Credentials) == 0 && !c.Misshapen {
+		return nil
+	}
+	value, _ := exactjson.Parse(c.Arguments)
+	_, secrets := hide(value, c.Credentials, c.Misshapen)
+	return secrets
+}
+
+// Call returns the arguments without their credentials, and without known secrets in their other values. Text that
+// is no JSON object could hold a credential anywhere, so it is hidden whole if there is a sign of one.
+func (m *Masker) Call(c Call) string {
+	value, _ := exactjson.Parse(c.Arguments)
+	if _, isObject := value.(map[string]any); !isObject {
+		if strings.TrimSpace(c.Arguments) != "" && (len(c.Credentials) > 0 || namesSecret(c.Arguments)) {
+			return Hidden
+		}
+		return m.Replace(c.Arguments)
+	}
+	masked, _ := hide(value, c.Credentials, c.Misshapen)
+	if text := exactjson.Canonical(m.value(masked, true)); text != exactjson.Canonical(value) {
+		return text
+	}
+	return c.Arguments
+}
+
+// value masks after parsing, so that no choice of escapes hides a secret from the search. The outermost keys
+// are the names of arguments, and stay.
+func (m *Masker) value(value any, outermost bool) any {
+	switch value := value.(type) {
+	case map[string]any:
+		members := make(map[string]any, len(value))
+		for i, key := range slices.Sorted(maps.Keys(value)) {
+			name := key
+			if !outermost {
+				name = m.Replace(key)
+			}
+			for _, taken := members[name]; taken; _, taken = members[name] {
+				name = fmt.Sprint(name, " ", i+1)
+			}
+			members[name] = m.value(value[key], false)
+		}
+		return members
+	case []any:
+		for i, item := range value {
+			value[i] = m.value(item, false)
+		}
+	case string, exactjson.Number:
+		if text := fmt.Sprint(value); text != Hidden {
+			if masked := m.Replace(text); masked != text {
+				return masked
+			}
+		}
+	}
+	return value
+}
+
+func hide(arguments any, paths []string, byName bool) (masked any, secrets []string) {
+	var walk func(value any, ahead []string, hidden bool) any
+	walk = func(value any, ahead []string, hidden bool) any {
 		switch value := value.(type) {
 		case map[string]any:
 			members := make(map[string]any, len(value))
-			for key, member := range value {
-				members[key] = walk(member, path+"."+key, hidden)
+			for _, key := range slices.Sorted(maps.Keys(value)) {
+				named := slices.Contains(ahead, key) || byName && namesSecret(key)
+				members[key] = walk(value[key], below(ahead, key), hidden || named)
 			}
 			return members
 		case []any:
 			items := make([]any, len(value))
 			for i, item := range value {
-				items[i] = walk(item, path, hidden)
+				items[i] = walk(item, ahead, hidden)
 			}
 			return items
 		case string, exactjson.Number:
@@ -40,69 +110,15 @@ func Arguments(arguments map[string]any, paths []string) (masked any, secrets []
 		}
 		return value
 	}
-	return walk(arguments, "", false), secrets
+	return walk(arguments, paths, false), secrets
 }
 
-// ArgumentsText is Arguments for JSON text. Text that does not parse could hold a credential anywhere, so it
-// is hidden whole.
-func ArgumentsText(text string, paths []string) string {
-	if len(paths) == 0 || text == "" {
-		return text
-	}
-	value, _ := exactjson.Parse(text)
-	arguments, isObject := value.(map[string]any)
-	if !isObject {
-		return Hidden
-	}
-	masked, _ := Arguments(arguments, paths)
-	return exactjson.Canonical(masked)
-}
-
-// Secrets returns a replacer that stars out each secret byte for byte, so that offsets into the text still hold.
-// Very short values are left: they would match everywhere, and the stars would give them away.
-func Secrets(secrets []string) *strings.Replacer {
-	const shortest = 4
-	longestFirst := slices.SortedFunc(slices.Values(secrets), func(a, b string) int { return cmp.Compare(len(b), len(a)) })
-	var pairs []string
-	for _, secret := range longestFirst {
-		if len(secret) >= shortest {
-			pairs = append(pairs, secret, strings.Repeat("*", len(secret)))
+// below returns what is left of the paths that lead through a key.
+func below(paths []string, key string) (rests []string) {
+	for _, path := range paths {
+		if rest, through := strings.CutPrefix(path, key+"."); through {
+			rests = append(rests, rest)
 		}
 	}
-	return strings.NewReplacer(pairs...)
-}
-
-// Title shortens a request for lists, which are read before any call has shown which words are credentials.
-// It keeps only plain words, and stops at one that announces a secret.
-func Title(request string) string {
-	const words = 16
-	var kept []string
-	quoted := false
-	for word := range strings.FieldsSeq(request) {
-		bare := strings.TrimRight(word, ".,:;!?")
-		quoted = quoted || strings.IndexAny(bare, quotes) == 0
-		if !quoted && isPlain(bare) {
-			kept = append(kept, word)
-		} else if len(kept) == 0 || kept[len(kept)-1] != "…" {
-			kept = append(kept, "…")
-		}
-		quoted = quoted && strings.TrimRight(bare, quotes) == bare
-		if len(kept) == words || announcesSecret(bare) {
-			return strings.TrimSuffix(strings.Join(kept, " "), " …") + " …"
-		}
-	}
-	return strings.Join(kept, " ")
-}
-
-const quotes = "\"'`“”‘’«»"
-
-func isPlain(word string) bool {
-	const longest = 60
-	return len(word) <= longest && !strings.ContainsFunc(word, func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsMark(r) && !strings.ContainsRune("'’，。、", r)
-	})
-}
-
-func announcesSecret(word string) bool {
-	return slices.Contains([]string{"password", "passphrase", "passcode", "pin", "secret", "token", "key"}, strings.ToLower(word))
+	return rests
 }

@@ -6,6 +6,7 @@ import (
 	remitv1 "github.com/remit-authz/remit/api/gen/remit/v1"
 	"github.com/remit-authz/remit/internal/authz"
 	"github.com/remit-authz/remit/internal/authz/event"
+	"github.com/remit-authz/remit/internal/mask"
 	"github.com/remit-authz/remit/internal/policy"
 )
 
@@ -19,7 +20,7 @@ func (v View) Approval(a *authz.Approval) *remitv1.Approval {
 	approval := &remitv1.Approval{
 		Id: a.ID, State: ApprovalState(a.StateAt(v.now, v.over)), SessionId: v.session.ID,
 		Application: v.session.Start.Application, UserId: v.session.Start.User, AgentId: a.Agent.ID, UserTurns: v.userTurns(),
-		CreatedAt: timestamppb.New(a.CreatedAt), ExpiresAt: timestamppb.New(a.ExpiresAt), ResolvedBy: a.ResolvedBy, Note: a.Note,
+		CreatedAt: timestamppb.New(a.CreatedAt), ExpiresAt: timestamppb.New(a.ExpiresAt), ResolvedBy: a.ResolvedBy, Note: v.text(a.Note),
 	}
 	if !a.ResolvedAt.IsZero() {
 		approval.ResolvedAt = timestamppb.New(a.ResolvedAt)
@@ -50,9 +51,13 @@ func (v View) userTurns() (texts []string) {
 
 // proposal is never cut short: an approver must see all that a policy allows.
 func (v View) proposal(base *policy.Policy, e *event.Proposed) *remitv1.PolicyProposal {
-	proposal := &remitv1.PolicyProposal{CurrentPolicy: base.YAML(), Update: PolicyUpdate(e)}
+	proposal := &remitv1.PolicyProposal{CurrentPolicy: v.secrets.Replace(base.YAML()), Update: PolicyUpdate(e)}
+	proposal.Update.Explanation = v.text(proposal.GetUpdate().GetExplanation())
+	if witness := proposal.GetUpdate().GetWitness(); witness != nil {
+		witness.Arguments = v.secrets.Call(mask.Call{Arguments: witness.GetArguments()})
+	}
 	if e.Policy.Policy != nil {
-		proposal.ProposedPolicy = e.Policy.YAML()
+		proposal.ProposedPolicy = v.secrets.Replace(e.Policy.YAML())
 	}
 	return proposal
 }

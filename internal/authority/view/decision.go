@@ -6,7 +6,6 @@ import (
 	remitv1 "github.com/remit-authz/remit/api/gen/remit/v1"
 	"github.com/remit-authz/remit/internal/authz/event"
 	"github.com/remit-authz/remit/internal/authz/support"
-	"github.com/remit-authz/remit/internal/mask"
 	"github.com/remit-authz/remit/internal/verdict"
 )
 
@@ -49,15 +48,21 @@ func Decision(e *event.Decided, shadow bool) *remitv1.Decision {
 }
 
 // decidedCall is a decision for people: with the call, and the passages that its values came from.
-// A secret stays visible in an argument that is no credential, because an approver must see it leave.
+// A credential that was copied into another argument leaves its mask there, so that an approver sees it leave.
 func (v View) decidedCall(e *event.Decided) *remitv1.DecidedCall {
 	decision := Decision(e, v.session.Start.Shadow)
+	decision.Message = v.text(decision.GetMessage())
+	for _, reason := range decision.GetReasons() {
+		reason.Explanation, reason.Argument = v.text(reason.GetExplanation()), v.text(reason.GetArgument())
+	}
 	for i, argument := range e.Decision.Arguments {
+		shown := decision.Arguments[i]
+		shown.Value, shown.Explanation = v.text(argument.Value), v.text(argument.Explanation)
 		for k, origin := range argument.Origins {
-			decision.Arguments[i].Origins[k].Excerpt = v.excerpt(origin)
+			shown.Origins[k].Path, shown.Origins[k].Excerpt = v.text(origin.Path), v.excerpt(origin)
 		}
 	}
-	call := &remitv1.Call{Id: e.CallID, Tool: e.Tool, Arguments: mask.ArgumentsText(e.Arguments, e.Credentials)}
+	call := &remitv1.Call{Id: e.CallID, Tool: e.Tool, Arguments: v.secrets.Call(Call(e))}
 	return &remitv1.DecidedCall{Call: call, Decision: decision}
 }
 
@@ -68,7 +73,7 @@ func (v View) excerpt(origin support.Origin) *remitv1.Excerpt {
 		return nil
 	}
 	text, end := v.observedText(observed), min(origin.End, origin.Start+longestPassage)
-	cut := func(from, to int) string { return strings.ToValidUTF8(text[max(from, 0):min(to, len(text))], "") }
+	cut := func(from, to int) string { return strings.ToValidUTF8(text.Slice(from, to), "") }
 	return &remitv1.Excerpt{Before: cut(origin.Start-around, origin.Start), Passage: cut(origin.Start, end), After: cut(end, end+around)}
 }
 

@@ -33,11 +33,11 @@ func (v View) Event(index int) *remitv1.Event {
 		shown.AgentId, shown.Detail = e.AgentID, &remitv1.Event_Proposal{Proposal: v.proposal(v.policyBefore(index, e.AgentID), e)}
 	case *event.AgentStarted:
 		shown.AgentId, shown.Detail = e.AgentID, &remitv1.Event_Agent{Agent: &remitv1.AgentStarted{
-			ParentId: e.ParentID, Name: e.Name, Task: v.text(e.Task), Policy: e.Policy.YAML(),
+			ParentId: e.ParentID, Name: v.text(e.Name), Task: v.text(e.Task), Policy: v.secrets.Replace(e.Policy.YAML()),
 		}}
 	case *event.ApprovalSettled:
 		shown.AgentId, shown.Detail = v.session.Approval(e.ID).Agent.ID, &remitv1.Event_Approval{Approval: &remitv1.ApprovalSettled{
-			ApprovalId: e.ID, State: ApprovalState(e.State), ResolvedBy: e.By, Note: e.Note,
+			ApprovalId: e.ID, State: ApprovalState(e.State), ResolvedBy: e.By, Note: v.text(e.Note),
 		}}
 	case *event.TokenIssued:
 		shown.AgentId = e.AgentID
@@ -54,7 +54,7 @@ func (v View) observation(e *event.Observed) *remitv1.ObservationTaken {
 		Id: e.ID, Size: Count(len(e.Text)), Tool: v.session.Provenance(e).Tool,
 		Actionable: e.Findings.Actionable, Footprint: e.Findings.Footprint,
 		Observation: &remitv1.Observation{
-			CallId: e.CallID, Text: v.text(e.Text), IsError: e.IsError, Source: e.Source, Incomplete: e.Incomplete,
+			CallId: e.CallID, Text: v.text(e.Text), IsError: e.IsError, Source: v.text(e.Source), Incomplete: e.Incomplete,
 		},
 	}
 }

@@ -22,14 +22,18 @@ type View struct {
 	session *authz.Session
 	now     time.Time
 	over    event.EndReason
-	secrets *strings.Replacer
-	// masked has each observation's text once, however many excerpts are cut from it.
-	masked map[string]string
+	secrets *mask.Masker
+	// searched has each observation's text once, however many excerpts are cut from it.
+	searched map[string]mask.Text
 }
 
 // Of returns the view of a session that is over for this reason, or live.
 func Of(session *authz.Session, now time.Time, over event.EndReason) View {
-	return View{session, now, over, mask.Secrets(session.Secrets), map[string]string{}}
+	var secrets Secrets
+	for _, logged := range session.History {
+		secrets.Add(logged.Event)
+	}
+	return View{session, now, over, secrets.Masker(), map[string]mask.Text{}}
 }
 
 func (v View) text(text string) string {
@@ -37,11 +41,11 @@ func (v View) text(text string) string {
 	return authz.Clip(v.secrets.Replace(text), longest)
 }
 
-func (v View) observedText(e *event.Observed) string {
-	if _, done := v.masked[e.ID]; !done {
-		v.masked[e.ID] = v.secrets.Replace(e.Text)
+func (v View) observedText(e *event.Observed) mask.Text {
+	if _, done := v.searched[e.ID]; !done {
+		v.searched[e.ID] = v.secrets.Find(e.Text)
 	}
-	return v.masked[e.ID]
+	return v.searched[e.ID]
 }
 
 // Session describes the session.
@@ -56,7 +60,7 @@ func (v View) Session() *remitv1.Session {
 		Root: v.Root(s.Turns...),
 	}
 	for _, a := range s.Agents {
-		agent := &remitv1.Agent{Id: a.ID, Name: a.Name, Revoked: a.Revoked(), PolicyVersion: a.Policy.Version()}
+		agent := &remitv1.Agent{Id: a.ID, Name: v.text(a.Name), Revoked: a.Revoked(), PolicyVersion: a.Policy.Version()}
 		if a.Parent != nil {
 			agent.ParentId = a.Parent.ID
 		}

@@ -1,0 +1,120 @@
+package mask
+
+import (
+	"fmt"
+	"html"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/remit-authz/remit/internal/exactjson"
+)
+
+const (
+	// shortest leaves very short values: they would match everywhere, and the gaps would give them away.
+	shortest = 4
+	// A longer value is no credential. It is still hidden as an argument.
+	longest = 16 << 10
+	// budget bounds the index of one session, whose agent can send any number of would-be credentials.
+	budget = 256 << 10
+	// cutMark ends a text that was shortened, perhaps in the middle of a secret.
+	cutMark = "…"
+)
+
+// Masker hides known secrets wherever they occur, in any ASCII case and in their usual escaped forms.
+type Masker struct{ index *index }
+
+// Secrets returns a masker for these values. If they are past its budget, the earlier ones have priority.
+func Secrets(secrets []string) *Masker {
+	var patterns []string
+	seen, size := map[string]bool{}, 0
+	for _, secret := range secrets {
+		if len(secret) < shortest || len(secret) > longest || seen[secret] || size+len(secret) > budget {
+			continue
+		}
+		seen[secret] = true
+		for _, form := range forms(secret) {
+			patterns, size = append(patterns, form), size+len(form)
+		}
+	}
+	if len(patterns) == 0 {
+		return &Masker{}
+	}
+	return &Masker{newIndex(patterns)}
+}
+
+// forms are the ways in which JSON, YAML, Python, HTML, a URL or a pattern would spell a value.
+func forms(secret string) []string {
+	unquote := func(quoted string) string { return quoted[1 : len(quoted)-1] }
+	inJSON := unquote(exactjson.Canonical(secret))
+	all := []string{
+		secret, inJSON, asciiOnly(inJSON), unquote(strconv.Quote(secret)),
+		strings.NewReplacer("&", `\u0026`, "<", `\u003c`, ">", `\u003e`).Replace(inJSON), strings.ReplaceAll(inJSON, "/", `\/`),
+		strings.ReplaceAll(secret, "'", "''"), strings.NewReplacer("'", `\'`, `\`, `\\`).Replace(secret),
+		html.EscapeString(secret), url.QueryEscape(secret), url.PathEscape(secret),
+		regexp.QuoteMeta(secret), unquote(strconv.Quote(regexp.QuoteMeta(secret))),
+	}
+	// A key of several lines may be indented or wrapped anew.
+	for line := range strings.Lines(secret) {
+		if line = strings.TrimSpace(line); len(line) >= shortest {
+			all = append(all, line)
+		}
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+func asciiOnly(text string) string {
+	var out []byte
+	for _, unit := range utf16.Encode([]rune(text)) {
+		if unit < utf8.RuneSelf {
+			out = append(out, byte(unit))
+		} else {
+			out = fmt.Appendf(out, `\u%04x`, unit)
+		}
+	}
+	return string(out)
+}
+
+// Replace puts Hidden in place of each stretch of the text that secrets cover.
+func (m *Masker) Replace(text string) string { return m.Find(text).Slice(0, len(text)) }
+
+// Text is a text whose secrets have been found.
+type Text struct {
+	whole string
+	spans []span
+}
+
+// Find takes time in proportion to the text, whatever the secrets are.
+func (m *Masker) Find(text string) Text {
+	if m.index == nil {
+		return Text{whole: text}
+	}
+	return Text{text, m.index.find(text)}
+}
+
+// Slice returns the part between two byte offsets, masked. A secret that lies across an edge stays hidden.
+func (t Text) Slice(from, to int) string {
+	from, to = min(max(from, 0), len(t.whole)), min(to, len(t.whole))
+	if from >= to {
+		return ""
+	}
+	first, _ := slices.BinarySearchFunc(t.spans, from+1, func(s span, at int) int { return s.end - at })
+	var out strings.Builder
+	for _, s := range t.spans[first:] {
+		if s.start >= to {
+			break
+		}
+		out.WriteString(t.whole[from:max(s.start, from)])
+		out.WriteString(Hidden)
+		from = min(s.end, to)
+	}
+	if out.Len() == 0 {
+		return t.whole[from:to]
+	}
+	return out.String() + t.whole[from:to]
+}
