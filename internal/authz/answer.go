@@ -36,6 +36,7 @@ func (s *Session) Answer(c Circumstances, agent *Agent, call Call, batch int64, 
 		}
 	}
 	decided := s.Decide(c.Operator, agent, call, batch)
+	s.applyRuling(c, agent, decided)
 	if s.Start.Shadow {
 		return decided, []event.Event{decided}
 	}

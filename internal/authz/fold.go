@@ -48,6 +48,8 @@ func (s *Session) Apply(at time.Time, e event.Event) error {
 		s.applyProposed(at, e)
 	case *event.ApprovalSettled:
 		s.Approval(e.ID).settle(j, at, e)
+	case *event.ModelAnswered:
+		s.applyModelAnswered(e)
 	case *event.Ended:
 		undo.Assign(j, &s.ended, e.Reason)
 	default:

@@ -34,6 +34,7 @@ type Session struct {
 	Verdicts [3]int
 	// Unread is set once observations have been refused.
 	Unread bool
+	Model  ModelState
 
 	ended        event.EndReason
 	turnsByID    map[string]*event.Turn

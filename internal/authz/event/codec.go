@@ -18,7 +18,7 @@ var types = func() map[string]reflect.Type {
 	byKind := map[string]reflect.Type{}
 	for _, e := range []Event{
 		&Started{}, &Catalog{}, &Turn{}, &AgentStarted{}, &TokenIssued{}, &AgentRevoked{}, &Observed{},
-		&Unread{}, &Decided{}, &Proposed{}, &ApprovalSettled{}, &Ended{},
+		&Unread{}, &Decided{}, &Proposed{}, &ApprovalSettled{}, &Ended{}, &ModelAnswered{},
 	} {
 		byKind[e.Kind()] = reflect.TypeOf(e).Elem()
 	}

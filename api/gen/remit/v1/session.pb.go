@@ -519,6 +519,7 @@ type Event struct {
 	//	*Event_Proposal
 	//	*Event_Agent
 	//	*Event_Approval
+	//	*Event_Model
 	Detail        isEvent_Detail `protobuf_oneof:"detail"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -652,6 +653,15 @@ func (x *Event) GetApproval() *ApprovalSettled {
 	return nil
 }
 
+func (x *Event) GetModel() *ModelAnswered {
+	if x != nil {
+		if x, ok := x.Detail.(*Event_Model); ok {
+			return x.Model
+		}
+	}
+	return nil
+}
+
 type isEvent_Detail interface {
 	isEvent_Detail()
 }
@@ -684,6 +694,10 @@ type Event_Approval struct {
 	Approval *ApprovalSettled `protobuf:"bytes,11,opt,name=approval,proto3,oneof"`
 }
 
+type Event_Model struct {
+	Model *ModelAnswered `protobuf:"bytes,12,opt,name=model,proto3,oneof"`
+}
+
 func (*Event_Turn) isEvent_Detail() {}
 
 func (*Event_Catalog) isEvent_Detail() {}
@@ -697,6 +711,8 @@ func (*Event_Proposal) isEvent_Detail() {}
 func (*Event_Agent) isEvent_Detail() {}
 
 func (*Event_Approval) isEvent_Detail() {}
+
+func (*Event_Model) isEvent_Detail() {}
 
 type TurnAdded struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -1035,6 +1051,111 @@ func (x *ApprovalSettled) GetNote() string {
 	return ""
 }
 
+// ModelAnswered is one question to a language model. What followed from it is in the events after it.
+type ModelAnswered struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// One of root, update_check, update, probe and judge.
+	Question string `protobuf:"bytes,1,opt,name=question,proto3" json:"question,omitempty"`
+	// What the question was about, such as a call's id.
+	Subject string `protobuf:"bytes,2,opt,name=subject,proto3" json:"subject,omitempty"`
+	Model   string `protobuf:"bytes,3,opt,name=model,proto3" json:"model,omitempty"`
+	// "ok", or why there is no answer, such as timeout or refused.
+	Outcome string `protobuf:"bytes,4,opt,name=outcome,proto3" json:"outcome,omitempty"`
+	// JSON that the model wrote. It may repeat outside text.
+	Answer        string `protobuf:"bytes,5,opt,name=answer,proto3" json:"answer,omitempty"`
+	InputTokens   int32  `protobuf:"varint,6,opt,name=input_tokens,json=inputTokens,proto3" json:"input_tokens,omitempty"`
+	OutputTokens  int32  `protobuf:"varint,7,opt,name=output_tokens,json=outputTokens,proto3" json:"output_tokens,omitempty"`
+	Milliseconds  int32  `protobuf:"varint,8,opt,name=milliseconds,proto3" json:"milliseconds,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ModelAnswered) Reset() {
+	*x = ModelAnswered{}
+	mi := &file_remit_v1_session_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ModelAnswered) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ModelAnswered) ProtoMessage() {}
+
+func (x *ModelAnswered) ProtoReflect() protoreflect.Message {
+	mi := &file_remit_v1_session_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ModelAnswered.ProtoReflect.Descriptor instead.
+func (*ModelAnswered) Descriptor() ([]byte, []int) {
+	return file_remit_v1_session_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *ModelAnswered) GetQuestion() string {
+	if x != nil {
+		return x.Question
+	}
+	return ""
+}
+
+func (x *ModelAnswered) GetSubject() string {
+	if x != nil {
+		return x.Subject
+	}
+	return ""
+}
+
+func (x *ModelAnswered) GetModel() string {
+	if x != nil {
+		return x.Model
+	}
+	return ""
+}
+
+func (x *ModelAnswered) GetOutcome() string {
+	if x != nil {
+		return x.Outcome
+	}
+	return ""
+}
+
+func (x *ModelAnswered) GetAnswer() string {
+	if x != nil {
+		return x.Answer
+	}
+	return ""
+}
+
+func (x *ModelAnswered) GetInputTokens() int32 {
+	if x != nil {
+		return x.InputTokens
+	}
+	return 0
+}
+
+func (x *ModelAnswered) GetOutputTokens() int32 {
+	if x != nil {
+		return x.OutputTokens
+	}
+	return 0
+}
+
+func (x *ModelAnswered) GetMilliseconds() int32 {
+	if x != nil {
+		return x.Milliseconds
+	}
+	return 0
+}
+
 var File_remit_v1_session_proto protoreflect.FileDescriptor
 
 const file_remit_v1_session_proto_rawDesc = "" +
@@ -1073,7 +1194,7 @@ const file_remit_v1_session_proto_rawDesc = "" +
 	"\tparent_id\x18\x02 \x01(\tR\bparentId\x12\x12\n" +
 	"\x04name\x18\x03 \x01(\tR\x04name\x12\x18\n" +
 	"\arevoked\x18\x04 \x01(\bR\arevoked\x12%\n" +
-	"\x0epolicy_version\x18\x05 \x01(\tR\rpolicyVersion\"\xff\x03\n" +
+	"\x0epolicy_version\x18\x05 \x01(\tR\rpolicyVersion\"\xb0\x04\n" +
 	"\x05Event\x12\x1a\n" +
 	"\bsequence\x18\x01 \x01(\x03R\bsequence\x12.\n" +
 	"\x04time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\x04time\x12\x12\n" +
@@ -1086,7 +1207,8 @@ const file_remit_v1_session_proto_rawDesc = "" +
 	"\bproposal\x18\t \x01(\v2\x18.remit.v1.PolicyProposalH\x00R\bproposal\x12.\n" +
 	"\x05agent\x18\n" +
 	" \x01(\v2\x16.remit.v1.AgentStartedH\x00R\x05agent\x127\n" +
-	"\bapproval\x18\v \x01(\v2\x19.remit.v1.ApprovalSettledH\x00R\bapprovalB\b\n" +
+	"\bapproval\x18\v \x01(\v2\x19.remit.v1.ApprovalSettledH\x00R\bapproval\x12/\n" +
+	"\x05model\x18\f \x01(\v2\x17.remit.v1.ModelAnsweredH\x00R\x05modelB\b\n" +
 	"\x06detail\"\x86\x01\n" +
 	"\tTurnAdded\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\x12%\n" +
@@ -1116,7 +1238,16 @@ const file_remit_v1_session_proto_rawDesc = "" +
 	"\x05state\x18\x02 \x01(\x0e2\x17.remit.v1.ApprovalStateR\x05state\x12\x1f\n" +
 	"\vresolved_by\x18\x03 \x01(\tR\n" +
 	"resolvedBy\x12\x12\n" +
-	"\x04note\x18\x04 \x01(\tR\x04note*L\n" +
+	"\x04note\x18\x04 \x01(\tR\x04note\"\xf9\x01\n" +
+	"\rModelAnswered\x12\x1a\n" +
+	"\bquestion\x18\x01 \x01(\tR\bquestion\x12\x18\n" +
+	"\asubject\x18\x02 \x01(\tR\asubject\x12\x14\n" +
+	"\x05model\x18\x03 \x01(\tR\x05model\x12\x18\n" +
+	"\aoutcome\x18\x04 \x01(\tR\aoutcome\x12\x16\n" +
+	"\x06answer\x18\x05 \x01(\tR\x06answer\x12!\n" +
+	"\finput_tokens\x18\x06 \x01(\x05R\vinputTokens\x12#\n" +
+	"\routput_tokens\x18\a \x01(\x05R\foutputTokens\x12\"\n" +
+	"\fmilliseconds\x18\b \x01(\x05R\fmilliseconds*L\n" +
 	"\aProfile\x12\x17\n" +
 	"\x13PROFILE_UNSPECIFIED\x10\x00\x12\x14\n" +
 	"\x10PROFILE_BALANCED\x10\x01\x12\x12\n" +
@@ -1142,7 +1273,7 @@ func file_remit_v1_session_proto_rawDescGZIP() []byte {
 }
 
 var file_remit_v1_session_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_remit_v1_session_proto_msgTypes = make([]protoimpl.MessageInfo, 10)
+var file_remit_v1_session_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
 var file_remit_v1_session_proto_goTypes = []any{
 	(Profile)(0),                  // 0: remit.v1.Profile
 	(SessionState)(0),             // 1: remit.v1.SessionState
@@ -1156,35 +1287,37 @@ var file_remit_v1_session_proto_goTypes = []any{
 	(*ObservationTaken)(nil),      // 9: remit.v1.ObservationTaken
 	(*AgentStarted)(nil),          // 10: remit.v1.AgentStarted
 	(*ApprovalSettled)(nil),       // 11: remit.v1.ApprovalSettled
-	(*timestamppb.Timestamp)(nil), // 12: google.protobuf.Timestamp
-	(*DecidedCall)(nil),           // 13: remit.v1.DecidedCall
-	(*PolicyProposal)(nil),        // 14: remit.v1.PolicyProposal
-	(*Observation)(nil),           // 15: remit.v1.Observation
-	(ApprovalState)(0),            // 16: remit.v1.ApprovalState
+	(*ModelAnswered)(nil),         // 12: remit.v1.ModelAnswered
+	(*timestamppb.Timestamp)(nil), // 13: google.protobuf.Timestamp
+	(*DecidedCall)(nil),           // 14: remit.v1.DecidedCall
+	(*PolicyProposal)(nil),        // 15: remit.v1.PolicyProposal
+	(*Observation)(nil),           // 16: remit.v1.Observation
+	(ApprovalState)(0),            // 17: remit.v1.ApprovalState
 }
 var file_remit_v1_session_proto_depIdxs = []int32{
 	1,  // 0: remit.v1.Session.state:type_name -> remit.v1.SessionState
 	0,  // 1: remit.v1.Session.profile:type_name -> remit.v1.Profile
-	12, // 2: remit.v1.Session.started_at:type_name -> google.protobuf.Timestamp
-	12, // 3: remit.v1.Session.expires_at:type_name -> google.protobuf.Timestamp
+	13, // 2: remit.v1.Session.started_at:type_name -> google.protobuf.Timestamp
+	13, // 3: remit.v1.Session.expires_at:type_name -> google.protobuf.Timestamp
 	4,  // 4: remit.v1.Session.root:type_name -> remit.v1.RootItem
 	5,  // 5: remit.v1.Session.agents:type_name -> remit.v1.Agent
-	12, // 6: remit.v1.Event.time:type_name -> google.protobuf.Timestamp
+	13, // 6: remit.v1.Event.time:type_name -> google.protobuf.Timestamp
 	7,  // 7: remit.v1.Event.turn:type_name -> remit.v1.TurnAdded
 	8,  // 8: remit.v1.Event.catalog:type_name -> remit.v1.CatalogSet
 	9,  // 9: remit.v1.Event.observation:type_name -> remit.v1.ObservationTaken
-	13, // 10: remit.v1.Event.decision:type_name -> remit.v1.DecidedCall
-	14, // 11: remit.v1.Event.proposal:type_name -> remit.v1.PolicyProposal
+	14, // 10: remit.v1.Event.decision:type_name -> remit.v1.DecidedCall
+	15, // 11: remit.v1.Event.proposal:type_name -> remit.v1.PolicyProposal
 	10, // 12: remit.v1.Event.agent:type_name -> remit.v1.AgentStarted
 	11, // 13: remit.v1.Event.approval:type_name -> remit.v1.ApprovalSettled
-	4,  // 14: remit.v1.TurnAdded.root:type_name -> remit.v1.RootItem
-	15, // 15: remit.v1.ObservationTaken.observation:type_name -> remit.v1.Observation
-	16, // 16: remit.v1.ApprovalSettled.state:type_name -> remit.v1.ApprovalState
-	17, // [17:17] is the sub-list for method output_type
-	17, // [17:17] is the sub-list for method input_type
-	17, // [17:17] is the sub-list for extension type_name
-	17, // [17:17] is the sub-list for extension extendee
-	0,  // [0:17] is the sub-list for field type_name
+	12, // 14: remit.v1.Event.model:type_name -> remit.v1.ModelAnswered
+	4,  // 15: remit.v1.TurnAdded.root:type_name -> remit.v1.RootItem
+	16, // 16: remit.v1.ObservationTaken.observation:type_name -> remit.v1.Observation
+	17, // 17: remit.v1.ApprovalSettled.state:type_name -> remit.v1.ApprovalState
+	18, // [18:18] is the sub-list for method output_type
+	18, // [18:18] is the sub-list for method input_type
+	18, // [18:18] is the sub-list for extension type_name
+	18, // [18:18] is the sub-list for extension extendee
+	0,  // [0:18] is the sub-list for field type_name
 }
 
 func init() { file_remit_v1_session_proto_init() }
@@ -1202,6 +1335,7 @@ func file_remit_v1_session_proto_init() {
 		(*Event_Proposal)(nil),
 		(*Event_Agent)(nil),
 		(*Event_Approval)(nil),
+		(*Event_Model)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
@@ -1209,7 +1343,7 @@ func file_remit_v1_session_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_remit_v1_session_proto_rawDesc), len(file_remit_v1_session_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   10,
+			NumMessages:   11,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
