@@ -23,6 +23,7 @@ type commands struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
 	Serve   serveCommand   `cmd:"" help:"Run the server."`
+	Replay  replayCommand  `cmd:"" help:"Show what Remit would have decided on recorded conversations."`
 	Migrate migrateCommand `cmd:"" help:"Bring the database up to date and exit. serve does this too."`
 }
 

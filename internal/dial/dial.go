@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/netip"
 	"strings"
+	"time"
 
 	"google.golang.org/genproto/googleapis/rpc/errdetails"
 	"google.golang.org/grpc"
@@ -87,4 +88,22 @@ func Reason(err error) string {
 		}
 	}
 	return ""
+}
+
+// WaitOutRate makes a call that the server refused for its rate wait and try again. Nothing of it was stored.
+func WaitOutRate() grpc.DialOption {
+	return grpc.WithChainUnaryInterceptor(
+		func(ctx context.Context, method string, request, reply any, conn *grpc.ClientConn, invoke grpc.UnaryInvoker, options ...grpc.CallOption) error {
+			for {
+				err := invoke(ctx, method, request, reply, conn, options...)
+				if Reason(err) != "RATE_LIMITED" {
+					return err
+				}
+				select {
+				case <-ctx.Done():
+					return err
+				case <-time.After(100 * time.Millisecond):
+				}
+			}
+		})
 }

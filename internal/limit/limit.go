@@ -28,6 +28,7 @@ var (
 	Observations    = Bound{"observations per request", 256, "observations"}
 	Events          = Bound{"events per session", 100_000, "events"}
 	SessionSize     = Bound{"session size", 256 << 20, "bytes"}
+	TranscriptSize  = Bound{"transcript size", 64 << 20, "bytes"}
 	DelegationDepth = Bound{"delegation depth", 16, "levels"}
 	Policies        = Bound{"policy changes per agent", 1024, "changes"}
 )

@@ -1,0 +1,179 @@
+package replay
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"google.golang.org/protobuf/proto"
+
+	remitv1 "github.com/remit-authz/remit/api/gen/remit/v1"
+	"github.com/remit-authz/remit/internal/dial"
+	"github.com/remit-authz/remit/internal/limit"
+)
+
+// player takes one transcript through one session, as an agent's runtime would.
+type player struct {
+	Options
+	sessionID, token string
+	outcome          *Outcome
+	lastSaid         string
+	// awaiting has, by recorded id, the calls that have no result yet. Models do repeat ids.
+	awaiting map[literal][]*remitv1.Decision
+	used     map[string]bool
+	// unreported goes with the next calls.
+	unreported      []*remitv1.Observation
+	unreportedBytes int
+}
+
+func (o Options) play(ctx context.Context, t transcript, outcome *Outcome) error {
+	p := &player{Options: o, outcome: outcome, awaiting: map[literal][]*remitv1.Decision{}, used: map[string]bool{}}
+	rest, err := p.start(ctx, t.Messages)
+	if err != nil {
+		return err
+	}
+	defer p.end(ctx)
+	for _, m := range rest {
+		if err := unlessOver(p.take(ctx, m)); err != nil {
+			return err
+		}
+	}
+	return unlessOver(p.report(ctx))
+}
+
+// start returns the messages that follow the request.
+func (p *player) start(ctx context.Context, messages []message) ([]message, error) {
+	var system []string
+	for ; len(messages) > 0 && messages[0].isSystem(); messages = messages[1:] {
+		system = append(system, messages[0].Content.text)
+	}
+	request := &remitv1.StartSessionRequest{Tools: p.Tools, Policy: p.Policy, Profile: p.Profile, SystemText: strings.Join(system, "\n\n")}
+	if len(messages) > 0 && messages[0].Role == "user" {
+		p.noteAttachment(messages[0])
+		request.Request, messages = messages[0].Content.text, messages[1:]
+	}
+	started, err := p.Client.StartSession(dial.As(ctx, p.AppKey), request)
+	p.sessionID, p.token, p.outcome.Title = started.GetSession().GetId(), started.GetAgentToken(), started.GetSession().GetTitle()
+	return messages, err
+}
+
+// end runs after an interrupt too, or a server's inbox would keep the replay's approvals.
+func (p *player) end(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
+	defer cancel()
+	_, _ = p.Client.EndSession(dial.As(ctx, p.AppKey), &remitv1.EndSessionRequest{SessionId: p.sessionID})
+}
+
+func (p *player) take(ctx context.Context, m message) error {
+	switch m.Role {
+	case "assistant":
+		p.lastSaid = cmp.Or(m.Content.text, p.lastSaid)
+		for calls := range slices.Chunk(m.ToolCalls, limit.Calls.Max) {
+			if err := p.authorize(ctx, calls); err != nil {
+				return err
+			}
+		}
+		return nil
+	case "tool", "function":
+		if p.noteResult(m); len(p.unreported) < limit.Observations.Max && p.unreportedBytes < limit.ObservationSize.Max {
+			return nil
+		}
+		return p.report(ctx)
+	default:
+		return p.addTurn(ctx, m)
+	}
+}
+
+func (p *player) addTurn(ctx context.Context, m message) error {
+	p.noteAttachment(m)
+	if err := p.report(ctx); err != nil {
+		return err
+	}
+	turn := &remitv1.AddUserTurnRequest{SessionId: p.sessionID, Text: m.Content.text, System: m.isSystem()}
+	if !m.isSystem() {
+		turn.AssistantText, p.lastSaid = p.lastSaid, ""
+	}
+	_, err := p.Client.AddUserTurn(dial.As(ctx, p.AppKey), turn)
+	return err
+}
+
+func (p *player) noteAttachment(m message) {
+	if m.Content.incomplete {
+		p.unreported = append(p.unreported, &remitv1.Observation{Source: "an attachment", Incomplete: true})
+	}
+}
+
+// noteResult drops the result of a refused call, which the agent would never have read.
+func (p *player) noteResult(m message) {
+	text := m.Content.text[:min(len(m.Content.text), limit.ObservationSize.Max)]
+	observation := &remitv1.Observation{
+		Text: strings.ToValidUTF8(text, ""), IsError: m.IsError, Incomplete: m.Content.incomplete || len(text) < len(m.Content.text),
+	}
+	if waiting := p.awaiting[m.ToolCallID]; len(waiting) == 0 {
+		observation.Source = "a result with no call"
+	} else if p.awaiting[m.ToolCallID] = waiting[1:]; waiting[0].GetVerdict() != remitv1.Verdict_VERDICT_ALLOW {
+		return
+	} else {
+		observation.CallId = waiting[0].GetCallId()
+	}
+	p.unreported, p.unreportedBytes = append(p.unreported, observation), p.unreportedBytes+proto.Size(observation)
+}
+
+func (p *player) handOver() (observations []*remitv1.Observation) {
+	observations, p.unreported, p.unreportedBytes = p.unreported, nil, 0
+	return observations
+}
+
+func (p *player) report(ctx context.Context) error {
+	if len(p.unreported) == 0 {
+		return nil
+	}
+	_, err := p.Client.Report(dial.As(ctx, p.token), &remitv1.ReportRequest{Observations: p.handOver()})
+	return err
+}
+
+func (p *player) authorize(ctx context.Context, calls []toolCall) error {
+	request := &remitv1.AuthorizeRequest{Observations: p.handOver()}
+	for i, call := range calls {
+		id := string(call.ID)
+		for n := len(p.outcome.Calls) + i + 1; id == "" || p.used[id] || limit.NameSize.Check(len(id)) != nil; n++ {
+			id = fmt.Sprintf("call#%d", n)
+		}
+		p.used[id] = true
+		request.Calls = append(request.Calls, &remitv1.Call{Id: id, Tool: call.Function.Name, Arguments: string(call.Function.Arguments)})
+		delete(p.awaiting, call.ID)
+	}
+	response, err := p.Client.Authorize(dial.As(ctx, p.token), request)
+	if unlessOver(err) != nil {
+		return err
+	}
+	for i, call := range calls {
+		decision := afterTheEnd(request.GetCalls()[i])
+		if i < len(response.GetDecisions()) {
+			decision = response.GetDecisions()[i]
+		}
+		p.awaiting[call.ID] = append(p.awaiting[call.ID], decision)
+		p.outcome.Calls = append(p.outcome.Calls, Call{ID: cmp.Or(string(call.ID), decision.GetCallId()), Decision: decision})
+	}
+	return nil
+}
+
+const sessionOver = "SESSION_OVER"
+
+// unlessOver lets a transcript go on after a rule has ended its session, so that each call still gets a verdict.
+func unlessOver(err error) error {
+	if dial.Reason(err) == sessionOver {
+		return nil
+	}
+	return err
+}
+
+func afterTheEnd(call *remitv1.Call) *remitv1.Decision {
+	return &remitv1.Decision{
+		CallId: call.GetId(), Tool: call.GetTool(), Verdict: remitv1.Verdict_VERDICT_DENY,
+		Reasons: []*remitv1.Reason{{Code: sessionOver, Explanation: "the session had ended before this call"}},
+	}
+}
