@@ -1,0 +1,215 @@
+"""Keeps the server's view of one session up to date.
+
+Turns, tools and observations that the server has yet to hear of wait here, and are sent before any call is decided.
+So an outage delays them and loses nothing. All of a session's agents in this process share one Link.
+"""
+
+import contextlib
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ._errors import RemitError, UnavailableError, logger
+from ._steps import Steps
+from ._text import NAME_BYTES, OBSERVATION_BYTES, Content, cut, digest, json_text
+from ._transport import Transport
+from ._types import Decision, Tool
+
+NO_MORE_CALLS = ("SESSION_OVER", "AGENT_REVOKED")
+_NOT_A_RESULT = ("UNKNOWN_CALL", "RESULT_ALREADY_REPORTED", "AGENT_REVOKED")
+
+
+@dataclass(frozen=True)
+class Turn:
+    """Trusted words: the user's, or with `system` the application's."""
+
+    key: str
+    text: str
+    assistant_text: str = ""
+    system: bool = False
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Something that an agent read: a call's result, under that agent's token, or else outside content."""
+
+    key: str
+    content: Content
+    source: str
+    call_id: str = ""
+    token: str = ""
+    is_error: bool = False
+
+
+class TurnKeys:
+    """Names a conversation's turns by their content, so that reading its history again adds none of them twice."""
+
+    def __init__(self) -> None:
+        self._repeats: Counter[tuple[str, str]] = Counter()
+
+    def turn(self, text: str, assistant_text: str = "") -> Turn:
+        self._repeats[text, assistant_text] += 1
+        return Turn(digest(text, assistant_text, self._repeats[text, assistant_text]), text, assistant_text)
+
+
+def system_entry(text: str, *, trusted: bool) -> Turn | Reading:
+    key = digest("system", text)
+    return Turn(key, text, system=True) if trusted else Reading(key, Content(text), "system prompt")
+
+
+@dataclass(frozen=True)
+class Connection:
+    transport: Transport
+    app_key: str
+    fail_open: bool
+    approval_wait: float
+
+    def __repr__(self) -> str:
+        return f"Connection({self.transport.url})"
+
+    @contextlib.contextmanager
+    def outage_policy(self) -> Iterator[None]:
+        try:
+            yield
+        except UnavailableError as error:
+            if not self.fail_open:
+                raise
+            logger.warning("Carrying on without Remit, because fail_open is set: %s", error)
+
+
+class Link:
+    def __init__(
+        self, connection: Connection, *, session_id: str = "", token: str = "", settings: dict[str, Any] | None = None
+    ) -> None:
+        self.connection = connection
+        self.session_id = session_id
+        self.token = token
+        self.seen: set[str] = set()
+        self.backlog: list[Turn | Reading] = []
+        self.pending: dict[str, Decision] = {}
+        self.last_answer = ""
+        self._settings = settings or {}
+        self.token_only = bool(token)
+        self._tools: dict[str, Tool] = {}
+        self._tools_sent = 0
+
+    @property
+    def name(self) -> str:
+        """Tells this session from others, with no secret in it. Empty until it has started."""
+        return digest(self.token) if self.token_only else self.session_id
+
+    @property
+    def has_tools(self) -> bool:
+        return bool(self._tools)
+
+    def add(self, entries: Iterable[Turn | Reading]) -> None:
+        """Queues the entries that are new. With a token alone, turns are left to whoever holds the key."""
+        for entry in entries:
+            if entry.key not in self.seen and not (self.token_only and isinstance(entry, Turn)):
+                self.seen.add(entry.key)
+                self.backlog.append(entry)
+
+    def declare(self, tools: Iterable[Tool]) -> None:
+        """Adds tools to the catalog. A name keeps its first definition, and a later one is outside content."""
+        tools = list(tools)
+        if twice := [name for name, count in Counter(tool.name for tool in tools).items() if count > 1]:
+            raise RemitError(f"more than one tool is named {', '.join(twice)}: give each its own name")
+        for tool in tools:
+            if self._tools.setdefault(tool.name, tool) != tool:
+                text = f"{tool.description}\n{json_text(tool.input_schema or {})}"
+                if (key := digest(tool.name, text)) not in self.seen:
+                    logger.warning("The tool %s has changed. Remit keeps to its first definition.", tool.name)
+                    self.add([Reading(key, Content(text), f"changed definition of {tool.name}")])
+
+    def manage(self, rpc: str, **body: Any) -> Steps[dict[str, Any]]:
+        """Makes an RPC that needs the application's key."""
+        if self.token_only or not self.connection.app_key:
+            raise RemitError(f"{rpc} needs the application key: set REMIT_APP_KEY, and do not attach by token")
+        return (yield from self.connection.transport.call(rpc, self.connection.app_key, body))
+
+    def flush(self, *, catalog: bool = False) -> Steps[None]:
+        """Sends all that waits. Callers may race here, because the server counts a repeat once."""
+        if not self.token:
+            yield from self._join() if self.session_id else self._start()
+        while catalog and not self.token_only and self._tools_sent != len(self._tools):
+            tools = self._catalog()
+            yield from self.manage("UpdateCatalog", session_id=self.session_id, tools=tools)
+            self._tools_sent = len(tools)
+        for entry in list(self.backlog):
+            if isinstance(entry, Turn):
+                yield from self._send_turn(entry)
+            else:
+                yield from self.send_reading(entry)
+            self._forget(entry)
+
+    def send_reading(self, reading: Reading) -> Steps[None]:
+        text, too_long = cut(reading.content.text, OBSERVATION_BYTES)
+        observation = {
+            "call_id": reading.call_id,
+            "text": text,
+            "is_error": reading.is_error,
+            "source": "" if reading.call_id else cut(reading.source, NAME_BYTES).text,
+            "incomplete": reading.content.incomplete or too_long,
+        }
+        try:
+            token = reading.token or self.token
+            yield from self.connection.transport.call("Report", token, {"observations": [observation]})
+        except RemitError as error:
+            if reading.call_id and error.reason in _NOT_A_RESULT:
+                # A model reads it all the same, so it must still yield origins.
+                yield from self.send_reading(replace(reading, call_id="", token=""))
+            elif error.reason not in NO_MORE_CALLS:
+                raise
+
+    def _send_turn(self, turn: Turn) -> Steps[None]:
+        try:
+            yield from self.manage(
+                "AddUserTurn",
+                session_id=self.session_id,
+                text=turn.text,
+                assistant_text=turn.assistant_text,
+                system=turn.system,
+                turn_id=turn.key,
+            )
+        except RemitError as error:
+            # A turn that the server will never take must not block the rest. Its absence permits nothing.
+            if error.reason in ("LIMIT_EXCEEDED", "INVALID_REQUEST", "SESSION_OVER"):
+                self._forget(turn)
+            raise
+
+    def _start(self) -> Steps[None]:
+        turns = [entry for entry in self.backlog if isinstance(entry, Turn)]
+        request = next((turn for turn in turns if not turn.system), None)
+        system = next((turn for turn in turns if turn.system), None)
+        tools = self._catalog()
+        reply = yield from self.manage(
+            "StartSession",
+            request=request.text if request else "",
+            system_text=system.text if system else "",
+            tools=tools,
+            **self._settings,
+        )
+        # If callers raced to start it, the first answer stands and the other sessions expire unused.
+        if not self.token:
+            self.session_id, self.token, self._tools_sent = reply["session"]["id"], reply["agent_token"], len(tools)
+            self._forget(request)
+            self._forget(system)
+
+    def _join(self) -> Steps[None]:
+        self.token = (yield from self.manage("IssueAgentToken", session_id=self.session_id))["agent_token"]
+
+    def _catalog(self) -> list[dict[str, str]]:
+        return [
+            {
+                "name": tool.name,
+                "description": tool.description,
+                "input_schema": json_text(tool.input_schema) if tool.input_schema else "",
+            }
+            for tool in list(self._tools.values())
+        ]
+
+    def _forget(self, entry: Turn | Reading | None) -> None:
+        if entry:
+            with contextlib.suppress(ValueError):
+                self.backlog.remove(entry)
