@@ -1,0 +1,1 @@
+"""Runs AgentDojo live, with and without Remit. docs/agentdojo.md gives the method."""
