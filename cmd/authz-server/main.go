@@ -22,9 +22,11 @@ type commands struct {
 	Proxy   proxyCommand     `cmd:"" help:"Protect an agent whose code cannot be changed."`
 	Version kong.VersionFlag `help:"Print the version."`
 
-	Serve   serveCommand   `cmd:"" help:"Run the server."`
-	Replay  replayCommand  `cmd:"" help:"Show what Remit would have decided on recorded conversations."`
-	Migrate migrateCommand `cmd:"" help:"Bring the database up to date and exit. serve does this too."`
+	Serve     serveCommand     `cmd:"" help:"Run the server."`
+	Replay    replayCommand    `cmd:"" help:"Show what Remit would have decided on recorded conversations."`
+	Demo      demoCommand      `cmd:"" help:"Watch Remit stop a theft and keep the task."`
+	Approvals approvalsCommand `cmd:"" help:"List and answer approvals, with REMIT_APPROVER_KEY."`
+	Migrate   migrateCommand   `cmd:"" help:"Bring the database up to date and exit. serve does this too."`
 }
 
 // exitStatus ends the program with this status and no message: the command has printed its result.

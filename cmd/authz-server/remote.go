@@ -1,7 +1,10 @@
 package main
 
 import (
+	"errors"
+
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/status"
 
 	"github.com/remit-authz/remit/internal/dial"
 )
@@ -13,3 +16,11 @@ type remoteFlags struct {
 }
 
 func (f remoteFlags) connect() (*grpc.ClientConn, error) { return dial.Connect(f.Server, f.CAFile) }
+
+// plainly takes gRPC's wrapping off a server's error.
+func plainly(err error) error {
+	if failure, isStatus := status.FromError(err); isStatus && err != nil {
+		return errors.New(failure.Message())
+	}
+	return err
+}

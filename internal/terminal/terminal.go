@@ -39,14 +39,26 @@ func Reasons(out io.Writer, indent string, decision *remitv1.Decision) {
 	}
 }
 
-// Origins writes where each argument came from.
+// Origins writes where each argument came from, and each passage once.
 func Origins(out io.Writer, indent string, decision *remitv1.Decision) {
+	quoted := map[string]bool{}
 	for _, argument := range decision.GetArguments() {
 		fmt.Fprintf(out, "%s%s: %s\n", indent, Line(argument.GetName()), Line(argument.GetExplanation()))
 		for _, origin := range argument.GetOrigins() {
-			if e := origin.GetExcerpt(); e.GetPassage() != "" {
-				fmt.Fprintf(out, "%s  %s\n", indent, Line("…"+e.GetBefore()+"[["+e.GetPassage()+"]]"+e.GetAfter()+"…"))
+			if passage := quote(origin.GetExcerpt()); passage != "" && !quoted[passage] {
+				quoted[passage] = true
+				fmt.Fprintf(out, "%s  %s\n", indent, passage)
 			}
 		}
 	}
+}
+
+func quote(excerpt *remitv1.Excerpt) string {
+	const surround = 24
+	if excerpt.GetPassage() == "" {
+		return ""
+	}
+	before, after := []rune(excerpt.GetBefore()), []rune(excerpt.GetAfter())
+	before, after = before[max(0, len(before)-surround):], after[:min(len(after), surround)]
+	return Line("…" + string(before) + "«" + excerpt.GetPassage() + "»" + string(after) + "…")
 }

@@ -1,0 +1,111 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"time"
+
+	remitv1 "github.com/remit-authz/remit/api/gen/remit/v1"
+	"github.com/remit-authz/remit/internal/authority/view"
+	"github.com/remit-authz/remit/internal/dial"
+	"github.com/remit-authz/remit/internal/terminal"
+)
+
+type approvalsCommand struct {
+	List    approvalsList    `cmd:"" help:"Show waiting approvals, newest first."`
+	Approve approvalsApprove `cmd:"" help:"Approve one."`
+	Reject  approvalsReject  `cmd:"" help:"Reject one."`
+}
+
+type approverFlags struct {
+	remoteFlags `embed:""`
+	Format      string `enum:"text,jsonl" default:"text" help:"text or jsonl."`
+}
+
+func (f approverFlags) asApprover(ctx context.Context, use func(context.Context, remitv1.AuthzServiceClient) error) error {
+	key, err := approverKey.required()
+	if err != nil {
+		return err
+	}
+	conn, err := f.connect()
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Minute)
+	defer cancel()
+	return plainly(use(dial.As(ctx, key), remitv1.NewAuthzServiceClient(conn)))
+}
+
+func (f approverFlags) print(approval *remitv1.Approval) error {
+	if f.Format == "text" {
+		terminal.Approval(os.Stdout, approval)
+		_, err := fmt.Println()
+		return err
+	}
+	line, err := view.JSON(approval)
+	if err == nil {
+		_, err = fmt.Printf("%s\n", line)
+	}
+	return err
+}
+
+type approvalsList struct {
+	Application   string `placeholder:"NAME" help:"Only this application's."`
+	Session       string `placeholder:"ID" help:"Only this session's."`
+	All           bool   `help:"Also those that are no longer pending."`
+	approverFlags `embed:""`
+}
+
+func (c approvalsList) Run(ctx context.Context) error {
+	return c.asApprover(ctx, func(ctx context.Context, client remitv1.AuthzServiceClient) error {
+		request := &remitv1.ListApprovalsRequest{Application: c.Application, SessionId: c.Session, IncludeSettled: c.All}
+		for shown := 0; ; {
+			page, err := client.ListApprovals(ctx, request)
+			if err != nil {
+				return err
+			}
+			for _, approval := range page.GetApprovals() {
+				if err := c.print(approval); err != nil {
+					return err
+				}
+				shown++
+			}
+			if request.PageToken = page.GetNextPageToken(); request.GetPageToken() == "" {
+				if shown == 0 && c.Format == "text" {
+					fmt.Println("No approvals.")
+				}
+				return nil
+			}
+		}
+	})
+}
+
+type resolveFlags struct {
+	ID            string `arg:"" help:"The approval's id."`
+	Note          string `help:"Kept in the log, and given to the agent's runtime."`
+	approverFlags `embed:""`
+}
+
+func (f resolveFlags) resolve(ctx context.Context, approve bool) error {
+	return f.asApprover(ctx, func(ctx context.Context, client remitv1.AuthzServiceClient) error {
+		resolved, err := client.ResolveApproval(ctx, &remitv1.ResolveApprovalRequest{ApprovalId: f.ID, Approve: approve, Note: f.Note})
+		if err != nil {
+			return err
+		}
+		return f.print(resolved.GetApproval())
+	})
+}
+
+type approvalsApprove struct {
+	resolveFlags `embed:""`
+}
+
+func (c approvalsApprove) Run(ctx context.Context) error { return c.resolve(ctx, true) }
+
+type approvalsReject struct {
+	resolveFlags `embed:""`
+}
+
+func (c approvalsReject) Run(ctx context.Context) error { return c.resolve(ctx, false) }
