@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/remit-authz/remit/internal/authority"
+	"github.com/remit-authz/remit/internal/console"
 	"github.com/remit-authz/remit/internal/dial"
 	"github.com/remit-authz/remit/internal/metrics"
 	"github.com/remit-authz/remit/internal/server"
@@ -90,6 +91,7 @@ func (c *serveCommand) Run(ctx context.Context) (err error) {
 	}
 	defer running.close()
 	serving.Authority, notifier.Authority, notifier.Approvals = running.Authority, running.Authority, options.Store
+	serving.Console = console.New(console.Options{Authority: running.Authority, Controls: options.Store, Keys: options.Keys, Log: log})
 	api := server.New(serving)
 	stopMonitor, err := c.monitor(api, log)
 	if err != nil {
