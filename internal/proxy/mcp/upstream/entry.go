@@ -23,17 +23,18 @@ func parseEntry(value any, at document.Path, lookup func(string) (string, bool))
 	if e.Has("disabled") && e.Fields["disabled"] != false {
 		e.Fail("disabled", "expected true or false")
 	}
+	var config Config
 	switch {
 	case e.Fields["type"] == "sse":
 		e.Fail("type", "the older HTTP+SSE transport is not supported: use the server's streamable HTTP address")
 	case e.Has("command") == e.Has("url"):
 		e.Fail("command", "a server has either a command or a url")
 	case e.Has("command"):
-		return e.program(), e.Err
+		config = e.program()
 	default:
-		return e.remote(), e.Err
+		config = e.remote()
 	}
-	return Config{}, e.Err
+	return config, e.Err
 }
 
 func (e entry) program() Config {

@@ -1,0 +1,111 @@
+package mcp
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"time"
+	"unicode/utf8"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	remitv1 "github.com/remit-authz/remit/api/gen/remit/v1"
+	"github.com/remit-authz/remit/internal/limit"
+	"github.com/remit-authz/remit/internal/proxy/mcp/upstream"
+)
+
+// reportTimeout bounds a report, which goes on after its client has gone.
+const reportTimeout = time.Minute
+
+// callTool is the only way to a server's tools.
+func (p *Proxy) callTool(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+	arguments, fault := forwardable(request.Params.Arguments)
+	if fault != "" {
+		return refusal(notMade + fault), nil
+	}
+	name, resumes := request.Params.Name, request.Params.RequestState != "" || request.Params.InputResponses != nil
+	// Before the session, whose catalog must include what this finds.
+	decidedOn, obstacle := p.current(ctx, name)
+	if decidedOn == nil {
+		return refusal(obstacle), nil
+	}
+	a, err := p.sessions.identify(ctx, request)
+	if err != nil {
+		return refusal(notMade + p.explain(ctx, err)), nil
+	}
+	if resumes {
+		return p.resume(ctx, request, a, arguments)
+	}
+	call := newCall(name, arguments)
+	if proceed, message := p.decide(ctx, a, call); !proceed {
+		return refusal(message), nil
+	}
+	// The tool may have changed while an approver thought.
+	t, obstacle := p.current(ctx, name)
+	if t == nil {
+		return p.conclude(ctx, a, call, refusal(obstacle), nil)
+	}
+	return p.follow(ctx, p.launch(a, call, t, request, progressTo(ctx, request)))
+}
+
+// forwardable returns arguments in the one form that both Remit and the server get. The SDK would drop the
+// spaces between tokens in any case; it changes nothing else.
+func forwardable(written json.RawMessage) (arguments, fault string) {
+	if len(written) == 0 || string(written) == "null" {
+		return "{}", ""
+	}
+	var compact bytes.Buffer
+	if !utf8.Valid(written) || json.Compact(&compact, written) != nil {
+		return "", "its arguments are not JSON in valid Unicode."
+	}
+	if err := limit.ArgumentsSize.Check(compact.Len()); err != nil {
+		return "", err.Error() + ". Send less."
+	}
+	return compact.String(), ""
+}
+
+// current finds a tool once any change that its server has announced has been checked against the pins.
+func (p *Proxy) current(ctx context.Context, name string) (t *tool, obstacle string) {
+	if t = p.shelf.lookup(name); t != nil {
+		if _, err := t.server.Offer(ctx); err != nil {
+			return nil, unreachable
+		}
+		t = p.shelf.lookup(name)
+	}
+	switch {
+	case t != nil:
+		return t, ""
+	case p.shelf.withholds(name):
+		return nil, withheldTool
+	default:
+		return nil, notMade + "its server no longer offers the tool."
+	}
+}
+
+// conclude reports a call's outcome, and releases it only once Remit has it: a result that the agent read and
+// Remit did not would leave its origins unrecorded.
+func (p *Proxy) conclude(ctx context.Context, a *agent, call *remitv1.Call, result *sdk.CallToolResult, err error) (*sdk.CallToolResult, error) {
+	var reply *jsonrpc.Error
+	if err != nil {
+		if reply = upstream.Reply(err); reply == nil && ctx.Err() == nil {
+			p.log.Warn("no answer from the MCP server", "tool", call.GetTool(), "error", upstream.Redact(err))
+		}
+		result = refusal(outcomeUnknown)
+	}
+	observations := observeResult(call, result)
+	if reply != nil {
+		observations = []*remitv1.Observation{{CallId: call.GetId(), Text: errorText(reply), IsError: true}}
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), reportTimeout)
+	defer cancel()
+	if err := a.Report(ctx, observations...); err != nil {
+		return refusal(resultWithheld + p.explain(ctx, err)), nil
+	}
+	if reply != nil {
+		return nil, reply
+	}
+	return &sdk.CallToolResult{
+		Meta: ownMeta(result.Meta), Content: result.Content, StructuredContent: result.StructuredContent, IsError: result.IsError,
+	}, nil
+}

@@ -1,0 +1,75 @@
+package mcp
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"strings"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	remitv1 "github.com/remit-authz/remit/api/gen/remit/v1"
+	"github.com/remit-authz/remit/internal/dial"
+	"github.com/remit-authz/remit/internal/proxy/link"
+)
+
+// What the agent is told. None of it repeats outside text.
+const (
+	notMade         = "This call was not made: "
+	withheldTool    = notMade + "the tool has changed, and is withheld until a person accepts the change. Tell the user."
+	unreachable     = notMade + "the tool's server cannot be reached. Try again later."
+	outcomeUnknown  = "The tool's server did not answer, so this call may or may not have run. Check before you repeat it."
+	resultWithheld  = "This call has run, so do not repeat it, but its result is withheld: "
+	retryOnApproval = "This call was not made: it is waiting for a person's approval (%s). Tell the user, and " +
+		"call the tool again with exactly the same arguments to go on waiting or once it is approved."
+)
+
+// newCall gives each attempt an id of its own, since a JSON-RPC id may be reused. Remit joins a retry to its
+// approval by the tool and arguments.
+func newCall(tool, arguments string) *remitv1.Call {
+	return &remitv1.Call{Id: "mcp_" + strings.ToLower(rand.Text()), Tool: tool, Arguments: arguments}
+}
+
+// decide returns whether the call may run, and if not, what to tell the agent.
+func (p *Proxy) decide(ctx context.Context, a *agent, call *remitv1.Call) (proceed bool, message string) {
+	decisions, err := a.Decide(ctx, p.options.ApprovalWait, call)
+	if err != nil {
+		return false, notMade + p.explain(ctx, err)
+	}
+	decision := decisions[0]
+	if decision.GetVerdict() != remitv1.Verdict_VERDICT_ALLOW {
+		var reasons []string
+		for _, reason := range decision.GetReasons() {
+			reasons = append(reasons, reason.GetCode())
+		}
+		p.log.Info("call not allowed", "tool", call.GetTool(), "call", call.GetId(), "verdict", decision.GetVerdict(),
+			"reasons", strings.Join(reasons, ","), "approval", decision.GetApprovalId(), "shadow", decision.GetShadow())
+	}
+	if link.Pending(decision) {
+		return false, fmt.Sprintf(retryOnApproval, decision.GetApprovalId())
+	}
+	return decision.GetProceed(), decision.GetMessage()
+}
+
+// explain logs why Remit gave no answer, and says it in words for the agent.
+func (p *Proxy) explain(ctx context.Context, err error) string {
+	if ctx.Err() != nil {
+		return "it was cancelled."
+	}
+	p.log.Error("no answer from Remit", "error", err)
+	usage, isUsage := errors.AsType[usageError](err)
+	switch reason := dial.Reason(err); {
+	case isUsage:
+		return usage.Error() + ". Tell the user."
+	case reason == "SESSION_OVER" || reason == "AGENT_REVOKED":
+		return "the task has been ended. Stop, and tell the user."
+	case status.Code(err) == codes.Unauthenticated:
+		return "Remit does not accept the key or token. Tell the user."
+	case link.Transient(err):
+		return "Remit cannot be reached. Try again later."
+	default:
+		return "Remit could not check it, and the proxy's log has the cause. Tell the user."
+	}
+}

@@ -1,0 +1,112 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"strings"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/remit-authz/remit/internal/credential"
+	"github.com/remit-authz/remit/internal/limit"
+	"github.com/remit-authz/remit/internal/proxy/link"
+)
+
+const (
+	// tokenKey is where an agent token goes in a request's _meta.
+	tokenKey = "remit/agent-token"
+	// conversationHeader keeps apart the clients that bring no token.
+	conversationHeader = "Remit-Conversation"
+)
+
+// usageError is a fault in how the client or the proxy is set up. The agent may be told of it.
+type usageError string
+
+func (e usageError) Error() string { return string(e) }
+
+// agent is the one on whose behalf a request is made.
+type agent struct {
+	link.Agent
+	// holder is equal for two requests with the same token.
+	holder string
+}
+
+// identify never falls back from a token that is there but wrong: the request would run in another's session.
+func (s *sessions) identify(ctx context.Context, request sdk.Request) (*agent, error) {
+	var header http.Header
+	if extra := request.GetExtra(); extra != nil {
+		header = extra.Header
+	}
+	inHeader, headerFault := bearer(header)
+	inMeta, metaFault := metaToken(request)
+	if err := cmp.Or(headerFault, metaFault); err != nil {
+		return nil, err
+	}
+	if inHeader != "" && inMeta != "" && inHeader != inMeta {
+		return nil, usageError("the Authorization header and _meta hold different agent tokens")
+	}
+	if token := cmp.Or(inHeader, inMeta, s.options.AgentToken.Reveal()); token != "" {
+		return s.agentWith(token), nil
+	}
+	if s.options.AppKey.Reveal() == "" {
+		return nil, usageError("the request has no agent token, and the proxy has neither REMIT_AGENT_TOKEN nor REMIT_APP_KEY")
+	}
+	conversation := header.Get(conversationHeader)
+	if err := limit.NameSize.Check(len(conversation)); err != nil {
+		return nil, usageError(conversationHeader + ": " + err.Error())
+	}
+	return s.own(ctx, conversation)
+}
+
+func (s *sessions) agentWith(token string) *agent {
+	return &agent{link.NewAgent(s.options.Remit, token), credential.Presented(token).HexHash()}
+}
+
+func bearer(header http.Header) (string, error) {
+	values := header.Values("Authorization")
+	if len(values) == 0 {
+		return "", nil
+	}
+	scheme, token, _ := strings.Cut(values[0], " ")
+	if token = strings.TrimSpace(token); len(values) > 1 || !strings.EqualFold(scheme, "Bearer") || !isAgentToken(token) {
+		return "", usageError(`the Authorization header must be "Bearer " and an agent token`)
+	}
+	return token, nil
+}
+
+func metaToken(request sdk.Request) (string, error) {
+	if !sdk.HasParams(request) {
+		return "", nil
+	}
+	value, present := request.GetParams().GetMeta()[tokenKey]
+	token, _ := value.(string)
+	if present && !isAgentToken(token) {
+		return "", usageError(tokenKey + " in _meta must be an agent token")
+	}
+	return token, nil
+}
+
+// isAgentToken also keeps a key that was meant for some other service from being sent to Remit.
+func isAgentToken(text string) bool {
+	_, isToken := credential.Presented(text).SessionID()
+	return isToken && len(text) <= limit.NameSize.Max && !strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || r > '~' })
+}
+
+// Check refuses options that cannot be what was meant.
+func (o Options) Check() error {
+	token := o.AgentToken.Reveal()
+	ownTerms := o.Terms.GetRequest()+o.Terms.GetPolicy()+o.Terms.GetUserId() != "" || o.Terms.GetProfile() != 0
+	switch {
+	case token != "" && !isAgentToken(token):
+		return errors.New("REMIT_AGENT_TOKEN does not hold an agent token")
+	case token != "" && ownTerms:
+		return errors.New("REMIT_AGENT_TOKEN already has a session, so --task, --policy, --profile and --user would have no effect")
+	case ownTerms && o.AppKey.Reveal() == "":
+		return errors.New("set REMIT_APP_KEY: the proxy needs an application key to start a session")
+	case o.ApprovalWait < 0:
+		return errors.New("--approval-wait is negative")
+	}
+	return limit.TurnSize.Check(len(o.Terms.GetRequest()))
+}
