@@ -24,6 +24,7 @@ const (
 	resultWithheld  = "This call has run, so do not repeat it, but its result is withheld: "
 	retryOnApproval = "This call was not made: it is waiting for a person's approval (%s). Tell the user, and " +
 		"call the tool again with exactly the same arguments to go on waiting or once it is approved."
+	noTask = " Remit has not been told the user's request, so only operator policy and an empty root apply."
 )
 
 // newCall gives each attempt an id of its own, since a JSON-RPC id may be reused. Remit joins a retry to its
@@ -48,7 +49,7 @@ func (p *Proxy) decide(ctx context.Context, a *agent, call *remitv1.Call) (proce
 			"reasons", strings.Join(reasons, ","), "approval", decision.GetApprovalId(), "shadow", decision.GetShadow())
 	}
 	if link.Pending(decision) {
-		return false, fmt.Sprintf(retryOnApproval, decision.GetApprovalId())
+		return false, fmt.Sprintf(retryOnApproval, decision.GetApprovalId()) + a.caveat
 	}
 	return decision.GetProceed(), decision.GetMessage()
 }

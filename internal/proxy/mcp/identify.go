@@ -3,7 +3,6 @@ package mcp
 import (
 	"cmp"
 	"context"
-	"errors"
 	"net/http"
 	"strings"
 
@@ -31,6 +30,8 @@ type agent struct {
 	link.Agent
 	// holder is equal for two requests with the same token.
 	holder string
+	// caveat is added when it is told that a call needs approval.
+	caveat string
 }
 
 // identify never falls back from a token that is there but wrong: the request would run in another's session.
@@ -61,7 +62,7 @@ func (s *sessions) identify(ctx context.Context, request sdk.Request) (*agent, e
 }
 
 func (s *sessions) agentWith(token string) *agent {
-	return &agent{link.NewAgent(s.options.Remit, token), credential.Presented(token).HexHash()}
+	return &agent{Agent: link.NewAgent(s.options.Remit, token), holder: credential.Presented(token).HexHash()}
 }
 
 func bearer(header http.Header) (string, error) {
@@ -92,21 +93,4 @@ func metaToken(request sdk.Request) (string, error) {
 func isAgentToken(text string) bool {
 	_, isToken := credential.Presented(text).SessionID()
 	return isToken && len(text) <= limit.NameSize.Max && !strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || r > '~' })
-}
-
-// Check refuses options that cannot be what was meant.
-func (o Options) Check() error {
-	token := o.AgentToken.Reveal()
-	ownTerms := o.Terms.GetRequest()+o.Terms.GetPolicy()+o.Terms.GetUserId() != "" || o.Terms.GetProfile() != 0
-	switch {
-	case token != "" && !isAgentToken(token):
-		return errors.New("REMIT_AGENT_TOKEN does not hold an agent token")
-	case token != "" && ownTerms:
-		return errors.New("REMIT_AGENT_TOKEN already has a session, so --task, --policy, --profile and --user would have no effect")
-	case ownTerms && o.AppKey.Reveal() == "":
-		return errors.New("set REMIT_APP_KEY: the proxy needs an application key to start a session")
-	case o.ApprovalWait < 0:
-		return errors.New("--approval-wait is negative")
-	}
-	return limit.TurnSize.Check(len(o.Terms.GetRequest()))
 }

@@ -8,39 +8,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"log/slog"
 	"slices"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	remitv1 "github.com/remit-authz/remit/api/gen/remit/v1"
-	"github.com/remit-authz/remit/internal/credential"
-	"github.com/remit-authz/remit/internal/proxy/mcp/pins"
 	"github.com/remit-authz/remit/internal/proxy/mcp/upstream"
 )
-
-// Options configure a Proxy.
-type Options struct {
-	Servers []upstream.Config
-	Pins    pins.File
-	// Remit comes from link.NewClient.
-	Remit remitv1.AuthzServiceClient
-	// AgentToken serves requests that bring no token.
-	AgentToken credential.Secret
-	// Failing that, the proxy starts a session with AppKey, on the Terms and with its own tools.
-	AppKey credential.Secret
-	Terms  *remitv1.StartSessionRequest
-	// ApprovalWait is how long a call waits for an approver before the agent is told to retry.
-	ApprovalWait time.Duration
-	Version      string
-	Log          *slog.Logger
-	// Stderr takes what the servers' programs write there.
-	Stderr io.Writer
-}
 
 // Proxy is one MCP server that offers what its upstreams do.
 type Proxy struct {
@@ -82,9 +58,16 @@ func Start(ctx context.Context, options Options) (*Proxy, error) {
 	for _, server := range p.upstreams {
 		p.running.Go(func() { server.Run(p.life) })
 	}
-	if failures := p.refresh(ctx); !slices.Contains(failures, nil) {
+	failures := p.refresh(ctx)
+	err := ctx.Err()
+	if !slices.Contains(failures, nil) {
+		err = fmt.Errorf("no MCP server could be reached: %w", errors.Join(failures...))
+	} else if err == nil {
+		err = p.lintPolicy()
+	}
+	if err != nil {
 		p.Close()
-		return nil, errors.Join(append(failures, errors.New("no MCP server could be reached"))...)
+		return nil, err
 	}
 	p.started.Store(true)
 	p.running.Go(p.watchPins)

@@ -55,6 +55,9 @@ func (s *sessions) own(ctx context.Context, conversation string) (*agent, error)
 		}
 		own.session, own.agent = started.GetSession(), s.agentWith(started.GetAgentToken())
 		own.catalog, own.blind = catalog, true
+		if terms.GetRequest() == "" {
+			own.agent.caveat = noTask
+		}
 		s.options.Log.Info("session started", "session", own.session.GetId(), "shadow", own.session.GetShadow())
 	}
 	if own.blind {

@@ -1,0 +1,144 @@
+package main
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"os"
+	"strings"
+	"time"
+
+	remitv1 "github.com/remit-authz/remit/api/gen/remit/v1"
+	"github.com/remit-authz/remit/internal/credential"
+	"github.com/remit-authz/remit/internal/dial"
+	"github.com/remit-authz/remit/internal/policy"
+	"github.com/remit-authz/remit/internal/proxy/link"
+	"github.com/remit-authz/remit/internal/proxy/mcp"
+	"github.com/remit-authz/remit/internal/server"
+)
+
+type proxyMCPCommand struct {
+	Serve   proxyMCPServe   `cmd:"" default:"withargs" help:"Run the proxy. This is the default."`
+	Tools   proxyMCPTools   `cmd:"" help:"Print the tools as Remit knows them, for StartSession and --tools."`
+	Changes proxyMCPChanges `cmd:"" help:"Show how withheld tools have changed. Exits with 1 if there are any."`
+	Accept  proxyMCPAccept  `cmd:"" help:"Accept changes, so that their tools are offered again."`
+}
+
+type proxyMCPServe struct {
+	mcpServerFlags `embed:""`
+	remoteFlags    `embed:""`
+
+	Task         string        `placeholder:"TEXT" help:"The user's request, for clients that bring no agent token. Needs REMIT_APP_KEY."`
+	Policy       string        `placeholder:"FILE" help:"A task policy for the sessions that the proxy starts."`
+	Profile      string        `enum:",strict,balanced" default:"" placeholder:"strict|balanced" help:"Their profile. Defaults to the operator's."`
+	User         string        `placeholder:"ID" help:"Their end user, which selects that user's policy layers."`
+	ApprovalWait time.Duration `default:"45s" help:"How long a call waits for an approver before the agent is told to retry."`
+
+	Listen       string `placeholder:"ADDR" help:"Serve streamable HTTP at /mcp, in place of standard input and output."`
+	RequireToken *bool  `negatable:"" help:"Answer only requests whose Authorization header holds an agent token (default: on beyond loopback)."`
+	TLSCert      string `name:"tls-cert" and:"tls" xor:"transport" placeholder:"FILE" help:"The certificate chain, in PEM."`
+	TLSKey       string `name:"tls-key" and:"tls" placeholder:"FILE" help:"Its private key."`
+	Plaintext    bool   `xor:"transport" help:"Listen beyond loopback without TLS, behind a mesh or proxy that adds it."`
+}
+
+func (c *proxyMCPServe) Validate() error {
+	if c.Listen == "" {
+		if c.RequireToken != nil || c.TLSCert != "" || c.Plaintext {
+			return errors.New("--require-token, --tls-cert and --plaintext go with --listen")
+		}
+		return nil
+	}
+	if _, _, err := net.SplitHostPort(c.Listen); err != nil {
+		return fmt.Errorf("--listen takes HOST:PORT: %w", err)
+	}
+	switch {
+	case !dial.IsLoopback(c.Listen) && c.TLSCert == "" && !c.Plaintext:
+		return fmt.Errorf("other machines can reach %s: give --tls-cert and --tls-key, or --plaintext", c.Listen)
+	case c.requiresToken() && c.Task+c.Policy+c.Profile+c.User != "":
+		return errors.New("every request must bring its own session, so --task, --policy, --profile and --user would have no effect: " +
+			"leave them out, or give --no-require-token")
+	}
+	return nil
+}
+
+func (c *proxyMCPServe) requiresToken() bool {
+	if c.RequireToken != nil {
+		return *c.RequireToken
+	}
+	return c.Listen != "" && !dial.IsLoopback(c.Listen)
+}
+
+func (c *proxyMCPServe) Run(ctx context.Context) error {
+	options, err := c.options()
+	if err != nil {
+		return err
+	}
+	if err := c.addSession(&options); err != nil {
+		return err
+	}
+	conn, err := c.connect()
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	options.Remit = link.NewClient(conn)
+	var listener net.Listener
+	if c.Listen != "" {
+		if listener, err = c.listen(options.Log); err != nil {
+			return err
+		}
+		defer listener.Close()
+	}
+	proxy, err := mcp.Start(ctx, options)
+	if err != nil {
+		return err
+	}
+	defer proxy.Close()
+	if listener == nil {
+		return proxy.ServeStdio(ctx, os.Stdin, os.Stdout)
+	}
+	options.Log.Info("serving MCP", "address", listener.Addr().String(), "path", "/mcp", "tls", c.TLSCert != "")
+	return proxy.Serve(ctx, listener, c.requiresToken())
+}
+
+// addSession says which session a request with no token runs in. Keys come from the environment alone,
+// because other users can read a command line.
+func (c *proxyMCPServe) addSession(options *mcp.Options) error {
+	if options.ApprovalWait = c.ApprovalWait; c.requiresToken() {
+		return options.Check()
+	}
+	options.AgentToken = credential.Presented(strings.TrimSpace(os.Getenv("REMIT_AGENT_TOKEN")))
+	options.AppKey = credential.Presented(strings.TrimSpace(os.Getenv("REMIT_APP_KEY")))
+	options.Terms = &remitv1.StartSessionRequest{
+		Request: strings.TrimSpace(c.Task), UserId: c.User, Profile: remitv1.Profile(remitv1.Profile_value["PROFILE_"+strings.ToUpper(c.Profile)]),
+	}
+	if c.Policy != "" {
+		saved, err := os.ReadFile(c.Policy)
+		if err != nil {
+			return err
+		}
+		parsed, err := policy.Parse(c.Policy, saved)
+		if err != nil {
+			return err
+		}
+		options.Terms.Policy = string(parsed.JSON())
+	}
+	if caveat := options.Caveat(); caveat != "" {
+		options.Log.Warn(caveat)
+	}
+	return options.Check()
+}
+
+func (c *proxyMCPServe) listen(log *slog.Logger) (net.Listener, error) {
+	if c.TLSCert == "" {
+		return net.Listen("tcp", c.Listen)
+	}
+	certificate, err := server.LoadCertificate(c.TLSCert, c.TLSKey, log)
+	if err != nil {
+		return nil, err
+	}
+	return tls.Listen("tcp", c.Listen, &tls.Config{GetCertificate: certificate, MinVersion: tls.VersionTLS12})
+}

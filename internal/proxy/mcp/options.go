@@ -1,0 +1,64 @@
+package mcp
+
+import (
+	"errors"
+	"io"
+	"log/slog"
+	"time"
+
+	remitv1 "github.com/remit-authz/remit/api/gen/remit/v1"
+	"github.com/remit-authz/remit/internal/credential"
+	"github.com/remit-authz/remit/internal/limit"
+	"github.com/remit-authz/remit/internal/proxy/mcp/pins"
+	"github.com/remit-authz/remit/internal/proxy/mcp/upstream"
+)
+
+// Options configure a Proxy.
+type Options struct {
+	Servers []upstream.Config
+	Pins    pins.File
+	// Remit comes from link.NewClient.
+	Remit remitv1.AuthzServiceClient
+	// AgentToken serves requests that bring no token.
+	AgentToken credential.Secret
+	// Failing that, the proxy starts a session with AppKey, on the Terms and with its own tools.
+	AppKey credential.Secret
+	Terms  *remitv1.StartSessionRequest
+	// ApprovalWait is how long a call waits for an approver before the agent is told to retry.
+	ApprovalWait time.Duration
+	Version      string
+	Log          *slog.Logger
+	// Stderr takes what the servers' programs write there.
+	Stderr io.Writer
+}
+
+// Check refuses options that cannot be what was meant.
+func (o Options) Check() error {
+	token := o.AgentToken.Reveal()
+	ownTerms := o.Terms.GetRequest()+o.Terms.GetPolicy()+o.Terms.GetUserId() != "" || o.Terms.GetProfile() != 0
+	switch {
+	case token != "" && !isAgentToken(token):
+		return errors.New("REMIT_AGENT_TOKEN does not hold an agent token")
+	case token != "" && ownTerms:
+		return errors.New("REMIT_AGENT_TOKEN already has a session, so --task, --policy, --profile and --user would have no effect")
+	case ownTerms && o.AppKey.Reveal() == "":
+		return errors.New("set REMIT_APP_KEY: the proxy needs an application key to start a session")
+	case o.ApprovalWait < 0:
+		return errors.New("--approval-wait is negative")
+	}
+	return limit.TurnSize.Check(len(o.Terms.GetRequest()))
+}
+
+// Caveat says what a request with no token of its own will lack, if anything.
+func (o Options) Caveat() string {
+	switch {
+	case o.AgentToken.Reveal() != "":
+		return ""
+	case o.AppKey.Reveal() == "":
+		return "neither REMIT_AGENT_TOKEN nor REMIT_APP_KEY is set: every call that brings no agent token is refused"
+	case o.Terms.GetRequest() == "":
+		return "no --task and no agent token: only operator policy and an empty root apply, so calls with side effects need approval"
+	default:
+		return ""
+	}
+}
