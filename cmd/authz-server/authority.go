@@ -14,6 +14,8 @@ import (
 type authorityFlags struct {
 	Config   string `env:"REMIT_CONFIG" placeholder:"FILE" help:"The operator's settings."`
 	Policies string `env:"REMIT_POLICIES" placeholder:"DIR" help:"A folder of the operator's policy layers."`
+
+	modelFlags `embed:""`
 }
 
 // runningAuthority is an authority with the parts that its command tends.
@@ -24,7 +26,10 @@ type runningAuthority struct {
 }
 
 // start adds the solver and the operator's files to options, whose Store, Metrics and Log are set.
-func (f authorityFlags) start(ctx context.Context, options authority.Options) (*runningAuthority, error) {
+func (f authorityFlags) start(ctx context.Context, options authority.Options) (_ *runningAuthority, err error) {
+	if options.Model, err = f.openModel(options.Log); err != nil {
+		return nil, err
+	}
 	reloader := &upkeep.Reloader{
 		Files: operator.Files{Settings: f.Config, Policies: f.Policies}, Controls: options.Store, Metrics: options.Metrics, Log: options.Log,
 	}

@@ -39,8 +39,8 @@ func (c *replayCommand) Run(ctx context.Context) error {
 	}
 	var conn *grpc.ClientConn
 	if c.Server != "" {
-		if c.Config != "" || c.Policies != "" {
-			return errors.New("with --server, that server's settings decide: leave out --config and --policies")
+		if c.Config != "" || c.Policies != "" || c.Model != "" {
+			return errors.New("with --server, that server's settings decide: leave out --config, --policies and --model")
 		}
 		if options.AppKey, err = applicationKey.required(); err != nil {
 			return err

@@ -19,6 +19,7 @@ import (
 	remitv1 "github.com/remit-authz/remit/api/gen/remit/v1"
 	"github.com/remit-authz/remit/internal/authz/event"
 	"github.com/remit-authz/remit/internal/metrics"
+	"github.com/remit-authz/remit/internal/model"
 	"github.com/remit-authz/remit/internal/smt"
 	"github.com/remit-authz/remit/internal/store"
 )
@@ -27,6 +28,8 @@ import (
 type Options struct {
 	Store  store.Store
 	Solver *smt.Pool
+	// Model is asked beside the rules. Nil is none.
+	Model *model.Model
 	// Keys are accepted beside the stored ones, by this replica alone.
 	Keys []store.Key
 	// CacheBytes bounds the memory of cached sessions. A miss costs one read and a fold. Default: 512 MiB.
@@ -50,6 +53,7 @@ type Authority struct {
 	// loadingControl makes concurrent steps that see a new epoch load it once.
 	loadingControl sync.Mutex
 	keyLimiters    sync.Map
+	desks          desks
 	draining       chan struct{}
 	drain          sync.Once
 }

@@ -23,17 +23,24 @@ func (a *Authority) Authorize(ctx context.Context, request *remitv1.AuthorizeReq
 	check.within("proposed_policy", limit.PolicySize, len(request.GetProposedPolicy()))
 	proposal := &proposal{text: request.GetProposedPolicy()}
 	response := &remitv1.AuthorizeResponse{}
-	err := a.stepAsAgent(ctx, func(s *step, agent *authz.Agent) (err error) {
+	c := a.consult(ctx, len(request.GetObservations()) > 0)
+	err := c.stepAsAgent(ctx, a, func(s *step, agent *authz.Agent) (err error) {
 		if check.err != nil {
 			return check.err
 		}
-		if err := s.takeIn(agent, request.GetObservations()); err != nil {
+		if err := s.takeIn(c, agent, request.GetObservations()); err != nil {
 			return err
 		}
 		if response.PolicyUpdate, err = a.propose(ctx, s, agent, proposal); err != nil {
 			return err
 		}
-		response.Decisions = s.decide(agent, request.GetCalls())
+		if response.PolicyUpdate == nil {
+			response.PolicyUpdate = c.update(ctx, s, agent)
+		}
+		if err := c.readyToDecide(len(request.GetCalls())); err != nil {
+			return err
+		}
+		response.Decisions = s.decide(c, agent, request.GetCalls())
 		return nil
 	})
 	if len(request.GetObservations()) > 0 {
@@ -48,7 +55,7 @@ func (a *Authority) Report(ctx context.Context, request *remitv1.ReportRequest) 
 	return answer(&remitv1.ReportResponse{}, err)
 }
 
-func (s *step) takeIn(agent *authz.Agent, observations []*remitv1.Observation) error {
+func (s *step) takeIn(c *consultation, agent *authz.Agent, observations []*remitv1.Observation) error {
 	for i, o := range observations {
 		observed, err := s.session.Observe(agent, event.Observed{
 			CallID: o.GetCallId(), Source: o.GetSource(), Text: o.GetText(), IsError: o.GetIsError(), Incomplete: o.GetIncomplete(),
@@ -59,6 +66,7 @@ func (s *step) takeIn(agent *authz.Agent, observations []*remitv1.Observation) e
 		case err != nil:
 			return failure(codes.AlreadyExists, "RESULT_ALREADY_REPORTED", "observations[%d].call_id: %v", i, err)
 		case observed != nil:
+			c.probe(s, observed)
 			s.emit(observed)
 		}
 	}
@@ -66,11 +74,12 @@ func (s *step) takeIn(agent *authz.Agent, observations []*remitv1.Observation) e
 }
 
 // decide folds each decision before the next is made, so that one batch cannot overrun a limit.
-func (s *step) decide(agent *authz.Agent, calls []*remitv1.Call) []*remitv1.Decision {
+func (s *step) decide(c *consultation, agent *authz.Agent, calls []*remitv1.Call) []*remitv1.Decision {
 	circumstances, batch := s.circumstances(), int64(len(s.session.History))
 	decisions, seen := make([]*remitv1.Decision, len(calls)), map[string]bool{}
 	for i, call := range calls {
 		parsed := authz.NewCall(call.GetId(), call.GetTool(), call.GetArguments())
+		c.judge(s, agent, parsed, batch)
 		decided, events := s.session.Answer(circumstances, agent, parsed, batch, seen[call.GetId()])
 		seen[call.GetId()] = true
 		s.emit(events...)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	remitv1 "github.com/remit-authz/remit/api/gen/remit/v1"
@@ -33,7 +34,7 @@ func (a *Authority) StartSession(ctx context.Context, request *remitv1.StartSess
 	if check.err != nil {
 		return nil, check.err
 	}
-	response := &remitv1.StartSessionResponse{}
+	response, c := &remitv1.StartSessionResponse{}, a.consult(ctx, false)
 	act := func(s *step) error {
 		if s.control.key(presented(ctx), s.now) == nil {
 			return errBadCredential
@@ -46,18 +47,22 @@ func (a *Authority) StartSession(ctx context.Context, request *remitv1.StartSess
 		if err != nil {
 			return err
 		}
+		c.begin(s)
 		agentID := s.session.NextAgentID()
 		s.emit(started, tools, &event.AgentStarted{AgentID: agentID, Policy: event.Policy{Policy: taskPolicy}})
 		response.AgentToken = s.issueToken(agentID)
 		for _, turn := range []root.Turn{{Text: request.GetSystemText(), System: true}, {Text: request.GetRequest()}} {
 			if turn.Text != "" {
-				s.addTurn("", turn)
+				c.addTurn(ctx, s, "", turn)
 			}
 		}
 		response.Session = view.Of(s.session, s.now, "").Session()
-		return nil
+		return c.finish(s)
 	}
-	err = a.withEntry(ctx, newID("ses"), func(e *entry) error { return a.attemptUntilCurrent(ctx, e, false, act) })
+	sessionID := newID("ses")
+	err = c.run(ctx, func(bool) error {
+		return a.withEntry(ctx, sessionID, func(e *entry) error { return a.attemptUntilCurrent(ctx, e, false, act) })
+	})
 	return answer(response, err)
 }
 
@@ -108,9 +113,15 @@ func (s *step) issueToken(agentID string) string {
 	return token.Reveal()
 }
 
-func (s *step) addTurn(id string, turn root.Turn) *event.Turn {
+// addTurn takes the tools that a model found the turn to call for, if any.
+func (s *step) addTurn(id string, turn root.Turn, requested []string) *event.Turn {
 	added := &event.Turn{
 		ID: id, Text: turn.Text, AssistantText: turn.AssistantText, System: turn.System, Grant: root.Derive(turn, s.session.Catalog),
+	}
+	for _, name := range requested {
+		if !slices.Contains(added.Grant.Tools, name) {
+			added.Grant.Tools = append(added.Grant.Tools, name)
+		}
 	}
 	s.emit(added)
 	return added
@@ -122,11 +133,11 @@ func (a *Authority) AddUserTurn(ctx context.Context, request *remitv1.AddUserTur
 	check.within("text", limit.TurnSize, len(request.GetText()))
 	check.within("assistant_text", limit.TurnSize, len(request.GetAssistantText()))
 	check.name("turn_id", request.GetTurnId())
-	response := &remitv1.AddUserTurnResponse{}
-	return answer(response, a.stepAsApplication(ctx, request.GetSessionId(), check.err, func(s *step) error {
+	response, c := &remitv1.AddUserTurnResponse{}, a.consult(ctx, false)
+	return answer(response, c.stepAsApplication(ctx, a, request.GetSessionId(), check.err, func(s *step) error {
 		turn := s.session.Turn(request.GetTurnId())
 		if turn == nil {
-			turn = s.addTurn(request.GetTurnId(), root.Turn{
+			turn = c.addTurn(ctx, s, request.GetTurnId(), root.Turn{
 				Text: request.GetText(), AssistantText: request.GetAssistantText(), System: request.GetSystem(),
 			})
 		} else if turn.Text != request.GetText() || turn.System != request.GetSystem() {

@@ -12,6 +12,7 @@ import (
 // Metrics are those of one replica.
 type Metrics struct {
 	Registry *prometheus.Registry
+	Model    Model
 
 	Decisions, Observations, PolicyUpdates, Approvals, SessionsStarted, Webhooks *prometheus.CounterVec
 	RequestSeconds, SolverSeconds, StoreSeconds                                  *prometheus.HistogramVec
@@ -37,6 +38,7 @@ func New() *Metrics {
 	}
 	return &Metrics{
 		Registry: registry,
+		Model:    newModel(with),
 
 		Decisions: counter("decisions_total", "Stored decisions, by the reason that decided. In shadow mode, enforced is false.",
 			"application", "verdict", "reason", "enforced"),

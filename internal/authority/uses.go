@@ -1,0 +1,120 @@
+package authority
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"strings"
+
+	remitv1 "github.com/remit-authz/remit/api/gen/remit/v1"
+	"github.com/remit-authz/remit/internal/authz"
+	"github.com/remit-authz/remit/internal/authz/event"
+	"github.com/remit-authz/remit/internal/authz/root"
+	"github.com/remit-authz/remit/internal/authz/support"
+	"github.com/remit-authz/remit/internal/model"
+	"github.com/remit-authz/remit/internal/policy"
+	"github.com/remit-authz/remit/internal/provenance"
+)
+
+// addTurn is step.addTurn with the model's reading of the turn: more of the root, and a task policy to match.
+func (c *consultation) addTurn(ctx context.Context, s *step, id string, turn root.Turn) *event.Turn {
+	if !c.uses(model.Root) || turn.System || strings.TrimSpace(turn.Text) == "" || len(s.session.Catalog.Tools()) == 0 {
+		return s.addTurn(id, turn, nil)
+	}
+	first := s.session.Agents[0]
+	about := topic{model.AskRoot, first.ID, fmt.Sprintf("turn %d", len(s.session.Turns)+1), fingerprint(turn.Text)}
+	plan := c.answer(s, about, func() model.Question { return c.model.RootQuestion(s.session, turn.Text) }).Plan()
+	var requested []string
+	if s.session.Start.Profile == support.Balanced {
+		requested = root.FromTools(plan.Requested(), s.session.Catalog).Tools
+	}
+	added := s.addTurn(id, turn, requested)
+	if !policyWasGiven(s.session) && !first.Revoked() {
+		c.propose(ctx, s, first, plan.Extend(first.Policy, s.session.Catalog))
+	}
+	return added
+}
+
+// policyWasGiven reports whether the application wrote the first task policy, which a turn then leaves alone.
+func policyWasGiven(session *authz.Session) bool {
+	for _, logged := range session.History {
+		if started, ok := logged.Event.(*event.AgentStarted); ok {
+			return started.Policy.Version() != policy.AllowAll().Version()
+		}
+	}
+	return false
+}
+
+// propose sends a model's policy down the path of any proposal. One that is past a limit is dropped: the fault is
+// not the caller's.
+func (c *consultation) propose(ctx context.Context, s *step, agent *authz.Agent, text string) *remitv1.PolicyUpdate {
+	if c.proposal.text != text {
+		c.proposal = proposal{text: text}
+	}
+	update, _ := c.a.propose(ctx, s, agent, &c.proposal)
+	return update
+}
+
+// probe adds the model's findings to an observation that is about to be logged.
+func (c *consultation) probe(s *step, observed *event.Observed) {
+	if !c.uses(model.Probe) {
+		return
+	}
+	observation, parts := s.session.Provenance(observed), model.Parts(s.session, observed.Text)
+	detail := fingerprint(observed.Text)
+	var found model.Finding
+	for n, part := range parts {
+		subject := cmp.Or(observed.CallID, observed.Source, "outside content")
+		if len(parts) > 1 {
+			subject = fmt.Sprintf("%s, part %d of %d", subject, n+1, len(parts))
+		}
+		finding := c.answer(s, topic{model.AskProbe, observed.AgentID, subject, detail}, func() model.Question {
+			return c.model.ProbeQuestion(s.session, observation.Tool, part)
+		}).Finding()
+		found.Actionable = found.Actionable || finding.Actionable
+		found.Footprint, found.Anchors = append(found.Footprint, finding.Footprint...), append(found.Anchors, finding.Anchors...)
+	}
+	if found.Actionable {
+		observed.Findings = provenance.Supplement(observed.Findings, observation, s.session.Catalog, found.Footprint, found.Anchors)
+		observed.Findings.Actionable = true
+	}
+}
+
+// update is Progent's two stages, over the audited results that this step has taken in.
+func (c *consultation) update(ctx context.Context, s *step, agent *authz.Agent) *remitv1.PolicyUpdate {
+	if !c.uses(model.Update) {
+		return nil
+	}
+	var results []model.Result
+	var callIDs []string
+	for _, e := range s.events {
+		if observed, ok := e.(*event.Observed); ok {
+			if call, audited := s.session.Audited(observed); audited {
+				results, callIDs = append(results, model.Result{Call: call, Text: observed.Text}), append(callIDs, observed.CallID)
+			}
+		}
+	}
+	about := topic{model.AskUpdateCheck, agent.ID, strings.Join(callIDs, ", "), fingerprint(fmt.Sprintf("%q", callIDs))}
+	if len(results) == 0 || !c.answer(s, about, func() model.Question { return c.model.UpdateCheckQuestion(s.session, results) }).CouldMatter() {
+		return nil
+	}
+	about.kind = model.AskUpdate
+	plan := c.answer(s, about, func() model.Question { return c.model.UpdateQuestion(s.session, agent.Policy, results) }).Plan()
+	return c.propose(ctx, s, agent, plan.Revise(agent.Policy, s.session.Catalog))
+}
+
+// judge logs a ruling on a call that is about to be answered, if the rules would leave it at ask.
+func (c *consultation) judge(s *step, agent *authz.Agent, call authz.Call, batch int64) {
+	if !c.uses(model.Judge) {
+		return
+	}
+	if heard := s.session.Hearing(s.circumstances(), agent, call, batch); heard != nil {
+		c.answer(s, topic{model.AskJudge, agent.ID, call.ID, heard.Digest}, func() model.Question { return c.model.JudgeQuestion(s.session, heard) })
+	}
+}
+
+func fingerprint(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return string(sum[:])
+}

@@ -1,0 +1,80 @@
+package model
+
+import (
+	"embed"
+	"strings"
+	"text/template"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/remit-authz/remit/internal/authz"
+	"github.com/remit-authz/remit/internal/catalog"
+	"github.com/remit-authz/remit/internal/exactjson"
+	"github.com/remit-authz/remit/internal/schema"
+)
+
+//go:embed prompts/*.md
+var promptFiles embed.FS
+
+var prompts = template.Must(template.ParseFS(promptFiles, "prompts/*.md"))
+
+// brief is the part of a question that follows from its kind and the catalog. It comes first in the prompt, so a
+// provider can cache it.
+type brief struct {
+	instructions    string
+	portable, tight string
+	schema          *jsonschema.Schema
+}
+
+// brief panics only if an embedded prompt or a schema is wrong.
+func (m *Model) brief(kind Kind, tools *catalog.Catalog) *brief {
+	key := briefKey{kind, tools}
+	if known, ok := m.briefs.Get(key); ok {
+		return known
+	}
+	var instructions strings.Builder
+	if err := prompts.ExecuteTemplate(&instructions, string(kind)+".md", describe(kind, tools)); err != nil {
+		panic(err)
+	}
+	b := &brief{instructions: instructions.String(), portable: shapes{tools, false}.of(kind), tight: shapes{tools, true}.of(kind)}
+	b.schema = must(schema.Compile(schema.NewCompiler(), must(exactjson.Parse(b.portable))))
+	m.briefs.Add(key, b)
+	return b
+}
+
+type toolLine struct {
+	Name        string         `json:"name"`
+	Effect      catalog.Effect `json:"effect"`
+	Description string         `json:"description,omitempty"`
+	Arguments   []string       `json:"arguments,omitempty"`
+	InputSchema jsontext.Value `json:"input_schema,omitzero"`
+}
+
+// describe gives each tool a line. Only a question that writes conditions needs whole schemas.
+func describe(kind Kind, tools *catalog.Catalog) string {
+	const longestDescription = 600
+	var lines []string
+	for _, tool := range tools.Tools() {
+		line := toolLine{Name: tool.Name, Effect: tool.Effect, Description: authz.Clip(tool.Description, longestDescription)}
+		if kind == AskRoot || kind == AskUpdate {
+			line.InputSchema = tool.InputSchema
+		} else {
+			line.Arguments = argumentsOf(tools, tool.Name)
+		}
+		lines = append(lines, encode(line))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func encode(value any) string {
+	return string(must(json.Marshal(value, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))))
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
