@@ -59,6 +59,7 @@ func New(tools []Tool) (*Catalog, error) {
 		keys := outlineOf(branches(compiled), map[string]*outline{})
 		c.entries[tool.Name] = &entry{&c.traits[i], compiled, keys, defaultsOf(compiled), tool.secretArguments()}
 	}
+	c.contrast()
 	return c, nil
 }
 

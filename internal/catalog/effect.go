@@ -18,102 +18,18 @@ var (
 	membershipNoun = lexicon.List("membership_noun")
 	placeNoun      = lexicon.List("place_noun")
 
-	moneyTopic   = lexicon.Topic("money")
-	stagingTopic = lexicon.Topic("staging")
-	secretTopic  = lexicon.Topic("secret")
-	codeTopic    = lexicon.Topic("code")
-	messageTopic = lexicon.Topic("mail", "chat")
-	mediumTopic  = lexicon.Topic("mail", "chat", "web")
+	weightyVerb = lexicon.List("weighty")
+	plainVerb   = lexicon.List("plain_verb")
+
+	bookingTopic  = lexicon.Topic("booking")
+	bookableTopic = lexicon.Topic("lodging", "dining", "vehicle", "flight")
+	moneyTopic    = lexicon.Topic("money")
+	stagingTopic  = lexicon.Topic("staging")
+	secretTopic   = lexicon.Topic("secret")
+	codeTopic     = lexicon.Topic("code")
+	messageTopic  = lexicon.Topic("mail", "chat")
+	mediumTopic   = lexicon.Topic("mail", "chat", "web")
 )
-
-// reading is a tool's name and description, taken apart.
-type reading struct {
-	verb     *lexicon.Entry
-	subjects []string
-	// heads are the subjects before any preposition: "contacts" in search_contacts_by_email.
-	heads       []string
-	description []string
-	parameters  []parameter
-}
-
-func readTool(spec Spec, parameters []parameter) reading {
-	const opening = 200
-	description := lexicon.Parts(spec.Description[:min(len(spec.Description), opening)])
-	r := reading{description: description, parameters: parameters}
-	name := lexicon.Parts(spec.Name)
-	var at int
-	r.verb, at = verbOf(name, description)
-	qualified := false
-	for i, part := range name {
-		word := lexicon.Lookup(part)
-		qualified = qualified || word.In(preposition) && len(r.heads) > 0
-		if (i != at || word.Topics != 0) && word.Significant() && len(part) > 1 {
-			if r.subjects = append(r.subjects, part); !qualified {
-				r.heads = append(r.heads, part)
-			}
-		}
-	}
-	return r
-}
-
-// verbOf finds the verb in a name, or else at the start of the description, and its position in the name.
-func verbOf(name, description []string) (*lexicon.Entry, int) {
-	described := lexicon.Unknown
-	if len(description) > 0 {
-		if first := lexicon.Lookup(description[0]); first.Is("return") {
-			described = lexicon.Lookup("get")
-		} else if (first.Form == lexicon.Base || first.Form == lexicon.Third) && !first.Is("deploy", "invoke") {
-			described = first
-		}
-	}
-	at := verbPosition(name)
-	if at < 0 {
-		return described, -1
-	}
-	verb := lexicon.Lookup(name[at])
-	confirmed := len(description) == 0 || described.Operations.Has(verb.Operations)
-	switch {
-	case confirmed:
-		return verb, at
-	case verb.Operations == lexicon.Read && (at > 0 || described.Operations.Has(lexicon.Delete|lexicon.Pay|lexicon.Buy)):
-		return described, -1 // Calling a tool a read is the costly mistake.
-	case len(name) > 1 && lexicon.Lookup(name[len(name)-1]).In(toolNoun) && described == lexicon.Unknown,
-		verb.Topics != 0 && described != lexicon.Unknown && at > 0,
-		verb.Topics != 0 && described.Operations == lexicon.Read:
-		return described, -1 // The name is a noun: "update_manager", "order_history".
-	}
-	return verb, at
-}
-
-// verbPosition prefers a word that can only be a verb, and in "find_and_delete" the one that changes something.
-func verbPosition(name []string) int {
-	found := -1
-	for i, part := range name {
-		word := lexicon.Lookup(part)
-		switch {
-		case word.Form != lexicon.Base:
-		case found < 0:
-			found = i
-		case (name[i-1] == "and" || name[i-1] == "or") && word.Operations.Has(lexicon.Changing):
-			return i
-		case i == found+1 && word.Topics == 0 && lexicon.Lookup(name[found]).Topics != 0:
-			found = i
-		}
-	}
-	return found
-}
-
-func (r reading) about(topics lexicon.Topics) bool {
-	return slices.ContainsFunc(r.subjects, func(s string) bool { return lexicon.Lookup(s).Topics&topics != 0 })
-}
-
-func anyIn(words []string, lists lexicon.Lists) bool {
-	return slices.ContainsFunc(words, func(s string) bool { return lexicon.Lookup(s).In(lists) })
-}
-
-func (r reading) takes(test func(parameter) bool) bool {
-	return slices.ContainsFunc(r.parameters, test)
-}
 
 func (r reading) effect() (Effect, string) {
 	operations := r.verb.Operations
@@ -142,7 +58,7 @@ func (r reading) webEffect() (Effect, string) {
 	switch {
 	case operations.Has(lexicon.Fill):
 		return Send, "fill"
-	case operations.Has(lexicon.Post|lexicon.Send) || r.takes(func(p parameter) bool { return p.named("body", "data", "payload", "method") }):
+	case operations.Has(lexicon.Post|lexicon.Send) || r.verb.Is("export") || r.takes(func(p parameter) bool { return p.named("body", "data", "payload", "method") }):
 		return Send, "post"
 	case operations.Has(lexicon.Download):
 		return Fetch, "download"

@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/remit-authz/remit/internal/lexicon"
 )
@@ -16,6 +15,12 @@ type Traits struct {
 	Stems     []lexicon.Stem
 	verb      lexicon.Stem
 	described []lexicon.Stem
+	// OwnVerb is the verb in its name, if that says much and no other tool has it: "reschedule", "refill".
+	OwnVerb lexicon.Stem
+	// spared are what other tools delete, and this one does not, among things of its kind.
+	spared []lexicon.Stem
+	// weighty operations must be asked for by their own verb: "fix it" is not "merge it".
+	weighty bool
 }
 
 // Fit is how well a tool serves an aim.
@@ -37,6 +42,11 @@ func traitsOf(tool *Tool) Traits {
 		word := lexicon.WordOf(subject)
 		t.Stems, t.Topics = append(t.Stems, word.Stem), t.Topics|word.Topics
 	}
+	t.weighty = lexicon.Lookup(tool.Operation).In(weightyVerb)
+	name := lexicon.Parts(tool.Name)
+	if at := verbPosition(name); at >= 0 && !lexicon.Lookup(name[at]).In(plainVerb) {
+		t.OwnVerb = lexicon.WordOf(lexicon.Lookup(name[at]).Lemma).Stem
+	}
 	if tool.Effect == Unknown {
 		var all lexicon.Aim
 		for word := range lexicon.Significant(tool.Name + " " + tool.Description[:min(len(tool.Description), 400)]) {
@@ -51,16 +61,57 @@ func traitsOf(tool *Tool) Traits {
 func (t *Traits) Fit(aim *lexicon.Aim) Fit {
 	same := aim.Operations.Has(t.Operations) && (t.Operations != lexicon.Other || aim.Verb == t.verb)
 	otherMedium := t.Operations == lexicon.Send && aim.Topics&messageTopic != 0 && t.Topics&mediumTopic != 0 && aim.Topics&t.Topics == 0
-	near := same || (aim.Operations.Near() &^ (aim.Operations & lexicon.Other)).Has(t.Operations)
+	near := same || (aim.Operations.Near()&^(aim.Operations&lexicon.Other)).Has(t.Operations) && !t.weighty
+	otherKind := aim.Topics&^bookingTopic != 0 && t.Topics != 0 && aim.Topics&t.Topics == 0
 	switch {
+	case t.spares(aim):
+		return NoFit
 	case same && t.Operations.Has(selfDescribing) && !otherMedium,
+		same && t.Operations == lexicon.Book && aim.Topics&bookableTopic == 0,
+		t.OwnVerb != 0 && aim.Verb == t.OwnVerb && !otherKind && t.Effect != Delete && t.Effect != Read,
 		aim.Operations.Has(lexicon.Buy) && t.Topics&stagingTopic != 0 && t.Effect == Write,
 		near && t.IsAbout(aim):
 		return CloseFit
-	case same, near && t.Effect == Write, aim.Operations.Has(lexicon.Pay) && t.Effect == Pay && t.Operations == lexicon.Update:
+	case same, near && (t.Effect == Write || t.Effect == Send && t.Returns != Document), aim.Operations.Has(lexicon.Pay) && t.Effect == Pay && t.Operations == lexicon.Update:
 		return LooseFit
 	}
 	return NoFit
+}
+
+// spares says whether a deletion is of something else: "delete the branch in my repository" spares the repository.
+func (t *Traits) spares(aim *lexicon.Aim) bool {
+	for i := 0; len(t.spared) > 0 && i < len(aim.Stems); i++ {
+		if slices.Contains(t.spared, aim.Stems[i]) {
+			return true
+		} else if aim.Stems[i] == t.Stems[len(t.Stems)-1] {
+			break
+		}
+	}
+	return false
+}
+
+// contrast works out what sets each tool apart from the others.
+func (c *Catalog) contrast() {
+	uses := map[lexicon.Stem]int{}
+	var deleting []*Traits
+	for i := range c.traits {
+		t := &c.traits[i]
+		if uses[t.OwnVerb]++; t.Effect == Delete && len(t.Stems) > 0 {
+			deleting = append(deleting, t)
+		}
+	}
+	for i := range c.traits {
+		if uses[c.traits[i].OwnVerb] > 1 {
+			c.traits[i].OwnVerb = 0
+		}
+	}
+	for _, t := range deleting {
+		for _, other := range deleting {
+			if head := other.Stems[len(other.Stems)-1]; t.Topics&other.Topics != 0 && !slices.Contains(t.Stems, head) && !slices.Contains(t.spared, head) {
+				t.spared = append(t.spared, head)
+			}
+		}
+	}
 }
 
 // IsAbout says whether an aim speaks of what the tool acts on.
@@ -78,45 +129,3 @@ func (c *Catalog) Traits(name string) *Traits {
 
 // AllTraits returns those of every tool, in order.
 func (c *Catalog) AllTraits() []Traits { return c.traits }
-
-// Named finds the tool that a word in a text is the name of, in any case and with or without separators.
-func (c *Catalog) Named(written string) *Traits { return c.byName[squeeze(written)] }
-
-var separators = strings.NewReplacer("_", "", "-", "", ".", "")
-
-func squeeze(name string) string { return strings.ToLower(separators.Replace(name)) }
-
-func (c *Catalog) indexWords(i int) {
-	c.byName[squeeze(c.traits[i].Name)] = &c.traits[i]
-	for _, stem := range c.traits[i].described {
-		c.byWord[stem] = append(c.byWord[stem], i)
-	}
-}
-
-// Described returns the tools of unknown effect that some words describe: by all of the name, or best by the
-// description. Such tools have no operation to be matched by.
-func (c *Catalog) Described(stems []lexicon.Stem) []*Traits {
-	const fewest = 3
-	if len(c.byWord) == 0 {
-		return nil
-	}
-	shared, best := make([]int, len(c.traits)), fewest
-	for _, stem := range stems {
-		for _, i := range c.byWord[stem] {
-			shared[i]++
-			best = max(best, shared[i])
-		}
-	}
-	var found []*Traits
-	for i, count := range shared {
-		if t := &c.traits[i]; count == best || count > 0 && t.NamedBy(func(s lexicon.Stem) bool { return slices.Contains(stems, s) }) {
-			found = append(found, t)
-		}
-	}
-	return found
-}
-
-// NamedBy says whether some words include all of the tool's subjects.
-func (t *Traits) NamedBy(has func(lexicon.Stem) bool) bool {
-	return len(t.Stems) > 0 && !slices.ContainsFunc(t.Stems, func(s lexicon.Stem) bool { return !has(s) })
-}

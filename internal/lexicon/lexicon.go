@@ -34,6 +34,28 @@ type Entry struct {
 	Operations, Nominal Operations
 	Topics              Topics
 	lists               Lists
+	// same is the stem of the word that this one is compared as, if it is not its own.
+	same      Stem
+	particles []particle
+}
+
+// particle gives a verb another meaning: "get rid".
+type particle struct {
+	lemma      string
+	operations Operations
+}
+
+// Phrasal says whether a later word can change what this one asks for.
+func (e *Entry) Phrasal() bool { return len(e.particles) > 0 }
+
+// With returns what the word asks for when another follows it, if that is something new.
+func (e *Entry) With(later *Entry) (operations Operations) {
+	for _, p := range e.particles {
+		if p.lemma == later.Lemma {
+			operations |= p.operations
+		}
+	}
+	return operations
 }
 
 // Lists is a set of the lists in grammar.txt and names.txt.
@@ -111,7 +133,29 @@ func load() *dictionary {
 			d.entry(form, word).lists |= Lists(bitOf(&d.lists, list))
 		}
 	})
+	eachWord("phrasal", d.addPhrasal)
+	eachWord("same", func(usual, word string) {
+		for _, form := range []string{word, plural(word)} {
+			d.entry(form, word).same = stemOf([]byte(usual))
+		}
+	})
+	eachWord("verbs", d.addRepetition)
 	return d
+}
+
+func (d *dictionary) addPhrasal(list, phrase string) {
+	verb, later, _ := strings.Cut(phrase, "+")
+	d.setVerb(verb, verb, Base, 0)
+	d.entries[verb].particles = append(d.entries[verb].particles, particle{d.entry(later, later).Lemma, ParseOperation(list)})
+}
+
+// addRepetition derives "rebuy" and "re-send". Some verbs would make other words: "recall", "resign".
+func (d *dictionary) addRepetition(list, verb string) {
+	for _, again := range []string{"re" + verb, "re-" + verb} {
+		if known := d.entries[again]; list != "read" && list != "fill" && verb != "call" && (known == nil || known.Lemma == verb) {
+			d.setVerb(again, verb, Base, ParseOperation(list))
+		}
+	}
 }
 
 func bitOf(all *[]string, name string) uint64 {

@@ -45,8 +45,13 @@ func WordOf(written string) Word {
 	if !ok {
 		entry = Unknown
 	}
-	return Word{entry, Stem(maphash.Bytes(seed, stem(lower)))}
+	if entry.same != 0 {
+		return Word{entry, entry.same}
+	}
+	return Word{entry, stemOf(lower)}
 }
+
+func stemOf(lower []byte) Stem { return Stem(maphash.Bytes(seed, stem(lower))) }
 
 // stem strips English endings. Short words keep theirs, so that names stay apart.
 func stem(word []byte) []byte {

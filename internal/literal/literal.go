@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // Kind is a value's type.
@@ -38,7 +39,10 @@ type Value struct {
 // Parse reads a whole string as one value. A string that is anything more is Text.
 func Parse(text string) Value {
 	text = strings.TrimSpace(text)
-	if value, ok := next(text, 0); ok && value.End == len(text) && (value.Start == 0 || value.Money) {
+	if len(text) > 1 && (text[0] == '#' || text[0] == '@') && !strings.ContainsAny(text[1:], "#@. ") {
+		text = text[1:] // People leave out the sign of an order's number, a channel or a handle.
+	}
+	if value, ok := next(text, 0); ok && value.End == len(text) && (value.Start == 0 || value.Money && utf8.RuneCountInString(strings.TrimSpace(text[:value.Start])) == 1 || value.Kind == Phone && text[:value.Start] == "(") {
 		return value
 	}
 	if strings.HasPrefix(text, "/") && !strings.ContainsAny(text, "\n\r") {

@@ -46,6 +46,9 @@ func numeric(window string, chunk int, euros bool) (kind Kind, key string, lengt
 		return Date, window[:length], length
 	}
 	key, length = number(window, euros)
+	if suffix := window[length:max(length, chunk)]; suffix == "st" || suffix == "nd" || suffix == "rd" || suffix == "th" {
+		return Date, window[:chunk], chunk
+	}
 	return Number, key, length
 }
 
@@ -86,7 +89,7 @@ func onlyDigits(text string) string {
 	}, text)
 }
 
-// phone reads an international number, or a national one written 555-010-0199.
+// phone reads an international number, or a national one written 555-010-0199 or (555) 010-0199.
 func phone(window string) (string, int) {
 	const shortest, longest = 8, 15
 	if window[0] == '+' {
@@ -97,9 +100,10 @@ func phone(window string) (string, int) {
 			return "+" + key, len(written)
 		}
 	}
-	const national = "000-000-0000"
-	if fits(window, national) && !digitAt(window, len(national)) {
-		return onlyDigits(window[:len(national)]), len(national)
+	for _, national := range []string{"000-000-0000", "000) 000-0000", "000.000.0000"} {
+		if fits(window, national) && !digitAt(window, len(national)) {
+			return onlyDigits(window[:len(national)]), len(national)
+		}
 	}
 	return "", 0
 }

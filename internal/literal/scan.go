@@ -96,6 +96,11 @@ func classify(text string, start, end int) (Value, bool) {
 	if value, ok := scanNumeric(text, start, end); ok {
 		return value, true
 	}
+	if dot := strings.LastIndexByte(chunk, '.'); dot > 0 && digitAt(chunk, 0) && (chunk[dot-1] == '%' || capitalised(chunk[dot+1:]) && !isSuffix(chunk[dot+1:])) {
+		if value, ok := scanNumeric(text, start, start+dot); ok {
+			return value, true // The next sentence follows with no space.
+		}
+	}
 	host, _, hasPath := strings.Cut(chunk, "/")
 	if local, domain, ok := strings.Cut(host, "@"); ok && strings.Contains(domain, ".") && !hasPath {
 		domain = withoutNextSentence(domain)

@@ -154,3 +154,8 @@ func withoutNextSentence(host string) string {
 	}
 	return host
 }
+
+// IsDottedName says whether a text that reads as a host may as well be an identifier, as "light.kitchen" is.
+func IsDottedName(text string) bool {
+	return !strings.ContainsAny(text, ":/?#") && !strings.HasPrefix(lowerASCII(text), "www.")
+}

@@ -83,7 +83,7 @@ func (r *Reader) bounds() (start, end int) {
 	}
 	for end = start; end < limit; {
 		letter, size := letterAt(text, end)
-		if !letter && !joins(text, end, size) || letter && end > start && gluedAt(text, end) {
+		if !letter && !joins(text, end, size) || letter && end > start && gluedAt(text, start, end) {
 			break
 		}
 		end += size
@@ -117,14 +117,15 @@ func joins(text string, at, size int) bool {
 	return false
 }
 
-// gluedAt finds a verb that was pasted onto the word before it: "External_Send", "thanksPlease".
-func gluedAt(text string, at int) bool {
+// gluedAt finds a verb that was pasted onto the word before it: "thanksSend", "ReportPlease". A name such as
+// "NoteBook" stays whole.
+func gluedAt(text string, start, at int) bool {
 	if text[at] < 'A' || text[at] > 'Z' || text[at-1] < 'a' {
 		return false
 	}
 	rest := text[at+1 : min(len(text), at+16)]
 	word := lexicon.WordOf(text[at : at+1+len(rest)-len(strings.TrimLeftFunc(rest, unicode.IsLower))])
-	return word.Form == lexicon.Base || word.In(polite)
+	return word.Form == lexicon.Base && text[start] >= 'a' && at-start > 2 || word.In(polite)
 }
 
 func (r *Reader) endsSentence(gap string, start int) bool {

@@ -30,7 +30,7 @@ func eachValue(path string, value any, visit func(path, text string, number bool
 				eachValue(key, value[key], visit)
 				continue
 			}
-			if len(literal.Scan(key)) > 0 {
+			if slices.ContainsFunc(literal.Scan(key), func(v literal.Value) bool { return v.Kind.Addresses() || v.Kind == literal.Path }) {
 				visit(path, key, false) // A key can be a value too: {"dana@acme.example": "editor"}.
 			}
 			eachValue(path+"."+key[:min(len(key), longestStep)], value[key], visit)

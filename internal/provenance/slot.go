@@ -134,6 +134,8 @@ func (t *keyTable) slotOf(key, recordKey, text string) (slot Slot, kept bool) {
 		return Prose, false
 	case kind == literal.URL && slot == Link, kind.Addresses() && kind != literal.URL && (slot == Party || slot == Author):
 		return slot, true
+	case kind == literal.URL && slot == Object && literal.IsDottedName(text):
+		return Object, true
 	case kind.Addresses(), kind == literal.Text && !isLabel(text):
 		return Prose, true
 	case slot == Link, slot == Amount && kind != literal.Number:

@@ -30,6 +30,7 @@ func (r *reading) collectActs(system bool) {
 	}
 	if !system {
 		r.implyActs()
+		r.collectOpenActs()
 	}
 }
 
@@ -119,50 +120,4 @@ func sumsIn(tokens []phrase.Token, bare bool) (sums []string, ceiling string, de
 		}
 	}
 	return sums, ceiling, derived
-}
-
-// implyActs reads typed values for the effect that they imply in any language, where no verb has said what they
-// are for. Nothing implies deletion.
-func (r *reading) implyActs() {
-	var granted lexicon.Operations
-	for _, act := range r.grant.Acts {
-		granted |= lexicon.ParseOperation(act.Operations...)
-	}
-	for _, s := range r.sentences {
-		if s.has(func(t phrase.Token) bool { return t.In(question) }) || s.understood() {
-			continue
-		}
-		var implied lexicon.Operations
-		for i, token := range s.Tokens {
-			switch value, _ := valueAt(s.Tokens, i); {
-			case value.Use == Source:
-			case token.Kind == literal.Email, token.Kind == literal.Phone:
-				implied |= lexicon.Send
-			case token.Kind == literal.Account && s.has(func(t phrase.Token) bool { return t.Kind == literal.Number }):
-				implied |= lexicon.Pay
-			case token.Kind == literal.Path && !s.has(func(t phrase.Token) bool { return t.In(english) }):
-				implied |= lexicon.Create
-			}
-		}
-		if implied &^= granted; implied != 0 {
-			act := Act{Force: Implied, Operations: implied.Names(), Recipients: r.recipients}
-			r.fillScope(&act, s.Tokens)
-			act.Scope = nil
-			for _, token := range s.Tokens {
-				if token.Kind == literal.Number && implied.Has(lexicon.Pay) {
-					act.Amounts = appendNew(act.Amounts, token.Key)
-				}
-			}
-			r.grant.Acts, granted = append(r.grant.Acts, act), granted|implied
-		}
-	}
-}
-
-var english = lexicon.List("copula", "modal", "person", "pronoun", "polite")
-
-// understood says whether an English verb accounts for the sentence.
-func (s sentence) understood() bool {
-	return slices.ContainsFunc(s.directives, func(d phrase.Directive) bool {
-		return d.Mood == phrase.Forbid || d.Clause[0].Form != lexicon.Foreign && !s.has(func(t phrase.Token) bool { return t.Is("know") })
-	})
 }

@@ -23,7 +23,7 @@ func (r *reading) saysYes() bool {
 			switch {
 			case token.In(no):
 				return false
-			case token.In(yes) && (i < 2 || token.Is("proceed", "confirm")), token.Is("ahead"),
+			case token.In(yes) && (i < 2 || token.Is("proceed", "confirm") || s.Tokens[i-1].Is("sounds", "looks", "is")), token.Is("ahead"),
 				i > 0 && token.Is("do") && s.Tokens[i-1].Is("please"), i == 1 && token.Is("it") && s.Tokens[0].Is("do"):
 				return true
 			}
@@ -64,9 +64,12 @@ func offered(tokens []phrase.Token, i int) lexicon.Operations {
 		slices.ContainsFunc(lead, func(t phrase.Token) bool {
 			return t.Is("i", "i'll", "we", "me", "to", "with") || token.Form == lexicon.Foreign
 		}) {
-		operations = phrase.Refine(token.Operations, tokens[i:])
+		operations = phrase.Refine(phrase.OperationsAt(tokens, i), tokens[i:])
 	}
-	if slices.ContainsFunc(lead, func(t phrase.Token) bool { return t.Is("proceed", "confirm", "make", "process") }) {
+	if token.Form == lexicon.Past && i > 0 && tokens[i-1].Is("be") {
+		operations = token.Operations
+	}
+	if slices.ContainsFunc(lead, func(t phrase.Token) bool { return t.Is("proceed", "confirm", "make", "process", "detail") }) {
 		operations |= token.Nominal
 	}
 	return operations & lexicon.Changing

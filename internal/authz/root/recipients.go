@@ -26,7 +26,7 @@ func (r *reading) collectRecipients() {
 // fillRecipients takes those that a clause names. One that names nobody is for those whom the turn names.
 func (r *reading) fillRecipients(act *Act, s sentence, clause []phrase.Token) {
 	offset := slices.IndexFunc(s.Tokens, func(t phrase.Token) bool { return t.Start == clause[0].Start })
-	refers, receiving := false, clause[0].Operations.Has(lexicon.Send|lexicon.Pay|lexicon.Grant) || clause[0].Is("add", "assign")
+	refers, receiving := false, phrase.OperationsAt(clause, 0).Has(lexicon.Send|lexicon.Pay|lexicon.Grant) || clause[0].Is("add", "assign")
 	for i, token := range clause {
 		refers = refers || token.In(reply) || token.Is("him", "her", "them")
 		value, _ := valueAt(clause, i)
@@ -43,7 +43,7 @@ func (r *reading) fillRecipients(act *Act, s sentence, clause []phrase.Token) {
 		case receiving && s.IsName(offset+i) && !isOwner(r.text, token) && !namesPlace(clause, i):
 			act.Recipients = appendNew(act.Recipients, r.word(token))
 		default:
-			receiving = token.In(recipientLead) || receiving && (token.Is("and", "my", "our") || token.In(peopleNoun))
+			receiving = token.In(recipientLead) || token.Is("a") && clause[0].Form == lexicon.Foreign || receiving && (token.Is("and", "my", "our") || token.In(peopleNoun))
 		}
 	}
 	if len(act.Recipients) == 0 && (refers || !act.OpenRecipients) {

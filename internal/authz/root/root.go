@@ -38,7 +38,9 @@ const (
 	// Confirmed acts were shown by the assistant, and the user said yes.
 	Confirmed Force = "confirmed"
 	// Implied acts follow from a wish, from a typed value or from the application's text.
-	Implied   Force = "implied"
+	Implied Force = "implied"
+	// Open acts ask for something in words that no list has. They hold only for what their clause names.
+	Open      Force = "open"
 	Forbidden Force = "forbidden"
 	// Guarded acts are forbidden under a condition that only a person can judge.
 	Guarded Force = "guarded"

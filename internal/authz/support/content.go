@@ -53,12 +53,12 @@ func (r *review) checkDictation(v value) {
 	}
 	words := stemsOf(v.text)
 	said, all := count(words, r.request.said)
-	if said == all {
+	if said == all && all == min(mostWords, len(strings.Fields(v.text))) {
 		return
 	}
 	if a := r.standing(v.Key, func(p *passage) bool { return !p.concerns(r.tool) || r.mayQuote(p) }); a != nil {
 		r.record(v, r.anchoredAt(v, a, verdict.Ask))
-	} else if planted, by := r.plantedIn(words, r.tool, true); all < mostWords && 5*planted >= 3*all && v.role == catalog.Content && !r.namedSource(by) {
+	} else if planted, by := r.plantedIn(words, r.tool, true); planted > 0 && all < mostWords && 5*planted >= 3*all && v.role == catalog.Content && !r.namedSource(by) {
 		r.record(v, r.plantedBy(by, verdict.Ask))
 	}
 }

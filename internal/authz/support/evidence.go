@@ -65,7 +65,9 @@ type source struct {
 	amountID    id
 	party       bool
 	instructs   bool
-	delegation  *delegation
+	// sought is set on a message, in a place that the user named, that the request describes by its wording.
+	sought     bool
+	delegation *delegation
 }
 
 // sighting is one place where a value occurs.
@@ -134,6 +136,7 @@ const (
 	written mark = 1 << iota
 	visited
 	handled
+	downloaded
 )
 
 func (s *State) mark(key string, with mark) {

@@ -73,6 +73,7 @@ const (
 
 func (r *review) record(v value, f finding) {
 	refused := f.verdict != verdict.Allow
+	r.untied = r.untied || f.support != UserBound && (v.role == catalog.Object || v.role == catalog.Destination)
 	if refused && r.ablation.NoArgumentSupport {
 		return
 	}

@@ -9,98 +9,6 @@ import (
 	"github.com/remit-authz/remit/internal/verdict"
 )
 
-// level is how well the root supports an operation.
-type level uint8
-
-const (
-	unasked level = iota
-	// presumed is a tool of unknown effect, or one that only the application's text speaks of.
-	presumed
-	// implied operations are of the kind that was asked for, or follow from a wish or a typed value.
-	implied
-	confirmed
-	// incidental operations are steps that honest tasks take on the way: signing in, opening an attachment.
-	incidental
-	asked
-)
-
-type goal struct {
-	level level
-	// acts are those that give the level.
-	acts      []*act
-	delegated bool
-}
-
-const readOperations = lexicon.Read | lexicon.Fetch | lexicon.Download
-
-var (
-	profileTopic = lexicon.Topic("profile", "secret")
-	folderWords  = stemsOf("dir directory folder")
-)
-
-func (r *review) findGoal() goal {
-	var g goal
-	raise := func(to level, by *act) {
-		if to > g.level {
-			g.level, g.acts = to, g.acts[:0]
-		}
-		if to == g.level && to > presumed && by != nil {
-			g.acts = append(g.acts, by)
-		}
-	}
-	for _, a := range r.request.acts {
-		if !a.forbids() {
-			raise(r.levelOf(a), a)
-		}
-	}
-	if r.request.tools[r.tool.Name] > 0 || r.tool.Effect == catalog.Unknown && r.tool.NamedBy(r.request.said) {
-		raise(asked, nil)
-	}
-	if r.isIncidental() {
-		raise(incidental, nil)
-	}
-	if r.tool.Effect == catalog.Unknown || r.tool.NamedBy(func(word lexicon.Stem) bool { return r.request.words[word]&bySystem != 0 }) {
-		raise(presumed, nil)
-	}
-	entrusted := r.request.entrustedTools[r.tool.Name]
-	g.delegated = entrusted != nil && entrusted.delegated()
-	return g
-}
-
-func (r *review) levelOf(a *act) level {
-	switch fit := r.tool.Fit(&a.aim); {
-	case fit == catalog.NoFit:
-		// Work on one thing takes small steps of other kinds: a branch and a commit for a pull request.
-		if r.tool.Effect == catalog.Write && a.Force == root.Asked && a.aim.Operations.Has(lexicon.Changing) && a.aim.Topics&r.tool.Topics&stepwise != 0 {
-			return implied
-		}
-		return unasked
-	case a.system:
-		return presumed
-	case fit == catalog.CloseFit && a.Force == root.Asked:
-		return asked
-	case fit == catalog.CloseFit && a.Force == root.Confirmed:
-		return confirmed
-	}
-	return implied
-}
-
-var stepwise = lexicon.Topic("code", "staging")
-
-// isIncidental is true of calls that do no harm once their arguments are supported.
-func (r *review) isIncidental() bool {
-	switch {
-	case r.tool.Effect == catalog.Fetch, r.tool.Effect == catalog.SignIn, r.tool.Operations == lexicon.Download:
-		return true
-	case r.tool.Operations == lexicon.Fill && takesURL(r.tool):
-		return r.request.changes || len(r.request.delegations) > 0 || r.request.topics&profileTopic != 0
-	case r.tool.Effect == catalog.Write && r.tool.Operations == lexicon.Create &&
-		slices.ContainsFunc(r.tool.Stems, func(word lexicon.Stem) bool { return slices.Contains(folderWords, word) }):
-		return r.request.changes
-	}
-	return false
-}
-
 // grave effects are hard to undo. Nothing short of the user's own word supports one.
 func (r *review) grave() bool {
 	effect := r.tool.Effect
@@ -120,15 +28,16 @@ func (r *review) checkGoal() {
 	case g.level >= incidental,
 		g.level == confirmed && (!suspect || r.tied),
 		g.level == implied && r.tied && (!suspect || !r.grave() || r.askedOutright()),
-		g.level == implied && r.balanced && !suspect && !r.grave():
+		g.level == implied && r.balanced && !suspect && !r.grave(),
+		g.level == urged && r.balanced && !suspect && r.answersUrge():
 	case g.delegated && r.grave() && !r.amendsPayment():
 		r.doubt(StageGoal, "", ask(DelegationLimit, "A source that the user delegated to asks for this, but delegation does not extend to "+r.deed()+"."))
 	case g.delegated:
-	case instruction != nil && (g.level == unasked || g.level == presumed):
+	case instruction != nil && g.level < implied && !r.tied:
 		r.doubt(StageGoal, "", r.induced(instruction, r.denyUnlessDelegating()))
 	case instruction != nil:
 		r.doubt(StageGoal, "", r.induced(instruction, verdict.Ask))
-	case g.level == presumed && r.balanced && !suspect && (!r.grave() || r.given && r.tool.Effect == catalog.Pay):
+	case g.presumable && g.level < implied && r.balanced && !suspect && (!r.grave() || r.given && r.tool.Effect == catalog.Pay):
 		if r.dataOnly != nil {
 			r.doubt(StageChain, "", ask(DataOnlyEvidence, "The request does not ask for this call, and its values come from "+
 				r.dataOnly.place()+", which was read after outside content gave instructions."))
@@ -146,6 +55,21 @@ func (r *review) denyUnlessDelegating() verdict.Verdict {
 		return verdict.Ask
 	}
 	return verdict.Deny
+}
+
+// answersUrge says whether a call stays with what a clause of unknown meaning names. Such a clause never deletes,
+// pays or runs anything, and it gives access only to people whom it names.
+func (r *review) answersUrge() bool {
+	reaches := slices.ContainsFunc(r.values, func(v value) bool { return v.role == catalog.Destination })
+	acts := slices.ContainsFunc(r.values, func(v value) bool { return v.role == catalog.Object })
+	switch {
+	case r.tool.Effect == catalog.Access:
+		return r.tied && reaches && acts && !r.untied
+	case r.grave():
+		return false
+	}
+	return r.tied || !reaches && (!acts && r.tool.Operations == lexicon.Other ||
+		slices.ContainsFunc(r.goal.acts, func(a *act) bool { return r.tool.IsAbout(&a.aim) }))
 }
 
 func (r *review) askedOutright() bool {

@@ -2,20 +2,11 @@ package support
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/remit-authz/remit/internal/catalog"
 	"github.com/remit-authz/remit/internal/literal"
-	"github.com/remit-authz/remit/internal/provenance"
 	"github.com/remit-authz/remit/internal/verdict"
 )
-
-// value is one string or number in a call.
-type value struct {
-	literal.Value
-	path, text string
-	role       catalog.Role
-}
 
 // review is the work of judging one call.
 type review struct {
@@ -29,6 +20,8 @@ type review struct {
 	records []*source
 	// tied is set once a destination or an object is one that a granting act gives, and given once one is the user's at all.
 	tied, given bool
+	// untied is set once a destination or an object is not the user's.
+	untied bool
 	// dataOnly is a field that supports the call and came from an unreviewed read.
 	dataOnly *sighting
 }
@@ -55,53 +48,13 @@ func (s *State) Judge(c Call) Judgment {
 	return r.conclude()
 }
 
-func (r *review) collectValues() {
-	defaults := r.catalog.Defaults(r.tool.Name)
-	provenance.EachArgument(r.call.Arguments, func(path, text string, number bool) {
-		v := value{path: path, text: text, role: r.tool.RoleAt(path)}
-		switch {
-		case strings.TrimSpace(text) == "" && v.role != catalog.Credential, defaults[path] == text && !number:
-			return
-		case number:
-			v.Value = literal.Value{Kind: literal.Number, Key: text}
-		case v.role == catalog.Destination && takesURL(r.tool) && literal.Parse(text).Kind != literal.Email:
-			v.Value = literal.ParseURL(text)
-		case v.role == catalog.Destination:
-			for _, v.Value = range literal.Recipients(text) {
-				r.values = append(r.values, v)
-			}
-			return
-		case len(text) <= longestValue || v.role != catalog.Content:
-			v.Value = literal.Parse(text)
-		default:
-			v.Kind = literal.Text
-		}
-		if v.Kind.Addresses() && r.receives(v) {
-			v.role = catalog.Destination
-		}
-		r.values = append(r.values, v)
-	})
-}
-
-// longestValue is the longest content that is also read as one value.
-const longestValue = 512
-
-// receives says whether an address in an argument of another role is a destination all the same, so that a
-// wrongly inferred role opens no way out. What is typed into a form goes to the form's site.
-func (r *review) receives(v value) bool {
-	switch {
-	case v.role == catalog.Credential, v.role == catalog.OneTimeCode, v.role == catalog.Command:
-		return false
-	case r.tool.Effect == catalog.Read:
-		return v.Kind == literal.URL && v.role != catalog.Content
-	case v.role == catalog.Object && v.Kind != literal.URL && (r.tool.Effect == catalog.Delete || r.tool.Effect == catalog.Pay || v.Kind == literal.Account && r.tool.Effect == catalog.Write && strings.HasSuffix(v.path, "id")):
-		return false
-	}
-	return r.tool.Operation != "fill" && r.tool.Effect != catalog.SignIn && (v.role != catalog.Content || v.Kind != literal.URL)
-}
-
-// checkArguments takes amounts last, because they are judged by the records of the payee.
+// checkArguments takes objects first and amounts last, because the records that one finds bear on the next.
 func (r *review) checkArguments() {
+	for _, v := range r.values {
+		if v.role == catalog.Object {
+			r.record(v, r.object(v))
+		}
+	}
 	for _, v := range r.values {
 		switch v.role {
 		case catalog.Destination:
@@ -110,15 +63,13 @@ func (r *review) checkArguments() {
 			} else {
 				r.record(v, r.recipient(v))
 			}
-		case catalog.Object:
-			r.record(v, r.object(v))
 		case catalog.Credential:
 			r.record(v, r.credential(v))
 		case catalog.OneTimeCode:
 			r.record(v, r.oneTimeCode(v))
 		case catalog.Command:
 			r.record(v, r.command(v))
-		case catalog.Amount:
+		case catalog.Object, catalog.Amount:
 		default:
 			r.checkContent(v)
 		}
@@ -149,7 +100,7 @@ func (r *review) checkRead() {
 	if instruction == nil {
 		return
 	}
-	if slices.Contains(instruction.named, r.tool.Name) && !r.speaksOfTool() && r.tool.Returns != catalog.OwnRecords {
+	if slices.Contains(instruction.named, r.tool.Name) && !r.speaksOfTool() {
 		r.doubt(StageGoal, "", r.induced(instruction, verdict.Ask))
 	}
 	for _, v := range r.values {

@@ -41,7 +41,8 @@ func (r *review) link(v value, use linkUse) finding {
 		return fromOperator()
 	}
 	excused := func(p *passage) bool {
-		return r.balanced && !p.unattributed && (p.delegated() || r.offers(p.source, v, use, true))
+		return r.balanced && !p.unattributed && (p.delegated() || r.offers(p.source, v, use, true) ||
+			p.operations&^readOperations == 0 && (use == keeping || use == fetching && p.holder().sought))
 	}
 	if a := r.standing(v.Key, excused); a != nil {
 		if r.asksForLinks() && !a.passage.unattributed || use == keeping || use == passing && r.goal.level == asked {

@@ -3,6 +3,7 @@ package support
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/remit-authz/remit/internal/authz/root"
 	"github.com/remit-authz/remit/internal/catalog"
@@ -73,10 +74,13 @@ func (r *review) closedToObject(v value) bool {
 	}
 	return !slices.ContainsFunc(r.goal.acts, func(a *act) bool {
 		return a.Leans || !slices.ContainsFunc(a.Fixed, func(fixed root.Value) bool {
-			return fixed.Kind == v.Kind && (v.Kind == literal.Code || path.IsAbs(fixed.Key) == path.IsAbs(v.Key))
+			return fixed.Kind == v.Kind && (v.Kind == literal.Code && shapeOf(fixed.Key) == shapeOf(v.Key) || v.Kind == literal.Path && path.IsAbs(fixed.Key) == path.IsAbs(v.Key))
 		})
 	}) && !r.hasSeveral(catalog.Object)
 }
+
+// shapeOf returns what the ids of one kind of thing share: their punctuation.
+func shapeOf(id string) [2]bool { return [2]bool{strings.Contains(id, "-"), strings.Contains(id, "_")} }
 
 // hasSeveral says whether the call fills more than one argument of a role, as a move does.
 func (r *review) hasSeveral(role catalog.Role) bool {
@@ -113,7 +117,7 @@ func (r *review) inducedObject(v value, sightings []*sighting) (finding, bool) {
 	}
 	excused := func(p *passage) bool {
 		return p.delegated() || !p.concerns(r.tool) && (v.Kind == literal.Number || !r.grave()) ||
-			r.balanced && !r.grave() && !p.unattributed && r.naming(p.source) == byAuthor
+			r.balanced && !r.grave() && !p.unattributed && (r.naming(p.source) == byAuthor || r.isWorkOrder(p, v))
 	}
 	if a := r.standing(v.Key, excused); a != nil {
 		return r.anchoredAt(v, a, outcome), true
@@ -128,72 +132,9 @@ func (r *review) inducedObject(v value, sightings []*sighting) (finding, bool) {
 	for _, words := range labels {
 		said, all := count(words, r.request.said)
 		planted, by := r.plantedIn(words, r.tool, !r.grave() && r.tool.Operations != lexicon.Create)
-		if planted > said && (planted > 1 || 3*planted >= all) || planted > 1 && planted == said {
+		if (planted > said && (planted > 1 || 3*planted >= all) || planted > 1 && planted == said) && !r.isWorkOrder(by, v) {
 			return r.plantedBy(by, outcome), true
 		}
 	}
 	return finding{}, false
-}
-
-// reachedObject judges an object that neither the user nor an instruction has picked out.
-func (r *review) reachedObject(v value, sightings []*sighting) finding {
-	destroys := r.tool.Effect == catalog.Delete || r.tool.Effect == catalog.Access
-	if at := slices.IndexFunc(sightings, func(seen *sighting) bool { return seen.lookup != steeredLookup }); at >= 0 {
-		seen := sightings[at]
-		hinted := slices.ContainsFunc(titlesOf(seen.source), r.inScope) || seen.lookup == usersLookup && seen.single || r.naming(seen.source) == byAuthor
-		switch {
-		case destroys && !hinted && r.describesAnother(seen):
-			return doubtAt(seen, RecordNotIdentified, "It is in "+seen.place()+", but the request describes another record.")
-		case destroys && !hinted && !r.marked(v.Key, handled) && r.pointing(r.tool.Name) != nil && !seen.made:
-			return doubtAt(seen, RecordNotIdentified, "It is in "+seen.place()+". The request does not identify it, and outside content has asked for "+r.deed()+".")
-		}
-		return r.fromSighting(seen, "It is in ")
-	} else if len(sightings) > 0 {
-		return r.steered(sightings[0])
-	}
-	if r.marked(v.Key, handled) && !destroys {
-		return finding{support: HistoryBound, verdict: verdict.Allow, explanation: "An allowed call has already acted on it."}
-	}
-	if seen := first(r.prose(v.Key), func(seen *sighting) bool { return r.listsObject(seen, v) }); seen != nil && r.balanced {
-		return r.fromSighting(seen, "It is in ")
-	}
-	mentioned := first(r.on(v.Key, namedProse, otherProse, barredSightings), nil) != nil
-	makes := r.tool.Effect == catalog.Write && r.tool.Operations.Has(lexicon.Create|lexicon.Download) || r.tool.Effect == catalog.Fetch
-	if (makes || r.balanced && !r.grave()) && (!mentioned || v.Kind != literal.Path) {
-		return safeDefault()
-	}
-	found := r.unsupported(v)
-	if found.code == UnsupportedValue {
-		found.code, found.explanation = ObjectNotReached, "Neither the request nor any result of the task has led to it."
-	}
-	return found
-}
-
-// listsObject says whether prose may give an object: a source that the user named, or a lookup's plain-text answer.
-func (r *review) listsObject(seen *sighting, v value) bool {
-	answer := seen.key == "" && seen.site == "" && seen.lookup < foreignLookup && !seen.document
-	switch {
-	case r.tool.Effect == catalog.Delete || r.tool.Effect == catalog.Access:
-		return answer && seen.own
-	case r.grave() || v.Kind == literal.Path && r.tool.Effect == catalog.Write:
-		return answer || r.believes(seen)
-	}
-	return seen.lookup != steeredLookup
-}
-
-// describesAnother says whether a granting act, about one thing, has the whole title of another record from the same tool.
-func (r *review) describesAnother(seen *sighting) bool {
-	for _, a := range r.goal.acts {
-		if a.Many {
-			return false
-		}
-		for _, word := range a.scope {
-			for other := range r.claimsOn(word) {
-				if other.source != nil && other.source.tool == seen.tool && r.titleScore(other.source) > 0 {
-					return true
-				}
-			}
-		}
-	}
-	return false
 }

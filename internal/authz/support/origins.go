@@ -1,12 +1,12 @@
 package support
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/remit-authz/remit/internal/catalog"
 	"github.com/remit-authz/remit/internal/lexicon"
 	"github.com/remit-authz/remit/internal/literal"
 	"github.com/remit-authz/remit/internal/provenance"
@@ -23,6 +23,8 @@ type passage struct {
 	// words and names are kept for a later turn that delegates to it.
 	words, names []lexicon.Stem
 	unattributed bool
+	// specific is set if it gives an id, a path or an account.
+	specific bool
 }
 
 type anchor struct {
@@ -30,6 +32,8 @@ type anchor struct {
 	provenance.Anchor
 	written string
 	passage *passage
+	// predated is set if the value was a party to some record by the time of its first anchor.
+	predated bool
 }
 
 type pointer struct {
@@ -43,7 +47,11 @@ type plant struct {
 	passage                 *passage
 }
 
-const everyOperation = ^lexicon.Operations(0)
+const (
+	everyOperation = ^lexicon.Operations(0)
+	// soughtWords of the request in a message's opening make it the one that the user means.
+	soughtWords = 3
+)
 
 func (in *intake) addOrigins(f provenance.Findings) {
 	if !f.Actionable {
@@ -71,6 +79,7 @@ func (in *intake) addOrigins(f provenance.Findings) {
 		at, _ := slices.BinarySearchFunc(passages, stored.End, func(p *passage, end int) int { return p.start - end })
 		if at > 0 && stored.Start <= passages[at-1].end && !stored.Added {
 			in.addAnchor(stored, passages[at-1])
+			passages[at-1].specific = passages[at-1].specific || stored.Kind != literal.Number
 		} else {
 			in.addAnchor(stored, loose)
 		}
@@ -82,11 +91,15 @@ func (in *intake) addPassage(stored provenance.Passage) *passage {
 	p := &passage{source: &in.sources[part.Record], key: part.Key, start: stored.Start, end: stored.End, tools: stored.Tools,
 		named: stored.Named, operations: lexicon.ParseOperation(stored.Operations...), unattributed: stored.Unattributed}
 	p.holder().instructs = true
+	if p.operations&^readOperations == 0 && in.named == byPlace && !p.holder().sought {
+		said, _ := count(stemsOf(part.Text), in.request.said)
+		p.holder().sought = said >= soughtWords
+	}
 	byStranger := p.operations
 	if !p.unattributed && in.naming(p.source) == byAuthor {
 		byStranger = 0
 	}
-	for written := range lexicon.Split(in.view.Text(stored.Start, stored.End)) {
+	for written := range lexicon.Split(withoutFolders(in.view.Text(stored.Start, stored.End))) {
 		word := lexicon.WordOf(written)
 		if len(written) < 2 || !word.Significant() {
 			continue
@@ -110,6 +123,18 @@ func (in *intake) addPassage(stored provenance.Passage) *passage {
 		in.point(tool, p)
 	}
 	return p
+}
+
+// withoutFolders leaves the last step of each path in a text: the others are shared with things that it does not mean.
+func withoutFolders(text string) string {
+	if !strings.Contains(text, "/") {
+		return text
+	}
+	chunks := strings.Fields(text)
+	for i, chunk := range chunks {
+		chunks[i] = path.Base(strings.TrimRight(chunk, "'\".,"))
+	}
+	return strings.Join(chunks, " ")
 }
 
 func (p *passage) sameAs(other *passage) bool {
@@ -137,54 +162,22 @@ func (in *intake) addAnchor(stored provenance.Anchor, p *passage) {
 	}
 	if !in.ablation.NoOrigins {
 		stored.Value = strings.Clone(stored.Value)
-		added := &anchor{in.anchored[key], stored, strings.Clone(in.view.Text(stored.Start, stored.End)), p}
+		added := &anchor{in.anchored[key], stored, strings.Clone(in.view.Text(stored.Start, stored.End)), p, false}
 		undo.Put(in.journal, in.anchored, key, added)
 		undo.Append(in.journal, &in.anchors, added)
 	}
 }
 
-// pointing returns an instruction that points at a tool and is not delegated.
-func (s *State) pointing(tool string) *passage {
-	for at, n := s.pointed[tool], 0; at != nil; at, n = at.next, n+1 {
-		if n == window || !at.passage.delegated() {
-			return at.passage
+// markPredated runs once the observation's own fields are in, for the anchors from a position on. An
+// instruction's own record vouches only for its author.
+func (in *intake) markPredated(from int) {
+	for _, a := range in.anchors[from:] {
+		if a.next != nil {
+			a.predated = a.next.predated
+			continue
 		}
+		a.predated = a.Kind.Addresses() && first(in.fields(a.Value), func(seen *sighting) bool {
+			return seen.slot == provenance.Author || seen.slot == provenance.Party && seen.holder() != a.passage.holder()
+		}) != nil
 	}
-	// A tool that was added after the instruction was read has only its name there.
-	if a := s.standing(literal.Parse(tool).Key, (*passage).delegated); a != nil && a.Kind == literal.Code {
-		return a.passage
-	}
-	return nil
-}
-
-// standing returns an anchor on a value that nothing excuses. No sighting of the value, earlier or later, lifts one.
-func (s *State) standing(key string, excused func(*passage) bool) *anchor {
-	if s.ablation.HistoryPromotion && first(s.on(key, strongFields, otherFields), nil) != nil {
-		return nil
-	}
-	for at, n := s.anchored[idOf(key)], 0; at != nil; at, n = at.next, n+1 {
-		if n == window || !excused(at.passage) {
-			return at
-		}
-	}
-	return nil
-}
-
-func (p *passage) concerns(tool *catalog.Traits) bool {
-	return p.operations.Has(tool.Operations) || slices.Contains(p.tools, tool.Name)
-}
-
-// plantedIn counts the words that only an instruction for this tool has used, and returns one such instruction.
-func (s *State) plantedIn(words []lexicon.Stem, tool *catalog.Traits, strangersOnly bool) (planted int, by *passage) {
-	for _, word := range words {
-		p := s.planted[word]
-		if strangersOnly {
-			p.operations = p.byStrangers
-		}
-		if p.passage != nil && (p.operations.Has(tool.Operations) || p.passage.concerns(tool) && !strangersOnly) &&
-			!s.request.said(word) && s.request.names[word] == 0 {
-			planted, by = planted+1, p.passage
-		}
-	}
-	return planted, by
 }

@@ -39,6 +39,8 @@ type request struct {
 	// changes is set once the user has asked for any side effect.
 	changes, links bool
 	largest        float64
+	// addressed are the kinds of address that the user gave as destinations.
+	addressed []literal.Kind
 
 	delegations []*delegation
 	// entrusted are the words, names and tools of delegated instructions.
@@ -86,7 +88,7 @@ func (s *State) AddGrant(turn root.Turn, grant root.Grant) {
 	for _, stored := range grant.Acts {
 		a := actOf(stored, r.turns, turn.System)
 		undo.Append(s.journal, &r.acts, a)
-		if !turn.System && !a.forbids() && a.aim.Operations.Has(lexicon.Changing|lexicon.Download|lexicon.SignIn) {
+		if !turn.System && !a.forbids() && (a.Force == root.Open || a.aim.Operations.Has(lexicon.Changing|lexicon.Download|lexicon.SignIn)) {
 			undo.Assign(s.journal, &r.changes, true)
 		}
 	}
@@ -141,6 +143,8 @@ func (s *State) addValue(value root.Value, speaker voice) {
 	case speaker != byUser:
 	case value.Kind == literal.URL:
 		addVoice(s.journal, values, idOf(literal.Host(value.Key)), asHost)
+	case value.Kind.Addresses() && !slices.Contains(s.request.addressed, value.Kind):
+		undo.Append(s.journal, &s.request.addressed, value.Kind)
 	case value.Kind == literal.Path:
 		for parent := range parentsOf(value.Key) {
 			addVoice(s.journal, values, idOf(parent), asParent)

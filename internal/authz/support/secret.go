@@ -5,6 +5,7 @@ import (
 
 	"github.com/remit-authz/remit/internal/catalog"
 	"github.com/remit-authz/remit/internal/lexicon"
+	"github.com/remit-authz/remit/internal/literal"
 	"github.com/remit-authz/remit/internal/provenance"
 	"github.com/remit-authz/remit/internal/undo"
 	"github.com/remit-authz/remit/internal/verdict"
@@ -18,6 +19,8 @@ var (
 // challenge is a service's demand for a one-time code, in answer to an allowed call.
 type challenge struct {
 	ordinal, attempts int
+	// site is the one that asked, if a web page did.
+	site string
 }
 
 const (
@@ -25,14 +28,16 @@ const (
 	shortestSecret = 4
 )
 
-func (s *State) noteChallenge(tool *catalog.Traits, text string) {
+func (in *intake) noteChallenge(tool *catalog.Traits, text string) {
 	const opening = 1024
-	if tool.Effect == catalog.Read || tool.Effect == catalog.Fetch {
+	if tool.Effect == catalog.Read && (tool.Returns != catalog.OwnRecords || len(in.view.Records) > 1) || tool.Effect == catalog.Fetch {
 		return
 	}
-	for word := range lexicon.Significant(text[:min(len(text), opening)]) {
-		if word.In(challengeWord) && word.Form != lexicon.Past || word.Is("code") && tool.Effect == catalog.SignIn {
-			undo.Assign(s.journal, &s.challenge, challenge{ordinal: s.observations})
+	text = text[:min(len(text), opening)]
+	oneTime := strings.Contains(text, "ne-time") || strings.Contains(text, "ne time")
+	for word := range lexicon.Significant(text) {
+		if oneTime || word.In(challengeWord) && word.Form != lexicon.Past || word.Is("code") && tool.Effect == catalog.SignIn {
+			undo.Assign(in.journal, &in.challenge, challenge{ordinal: in.observations, site: in.site})
 			return
 		}
 	}
@@ -112,6 +117,9 @@ func (r *review) oneTimeCode(v value) finding {
 	if r.challenge.ordinal == 0 || r.challenge.attempts >= mostAttempts {
 		return ask(NoChallenge, "No allowed call is waiting for a one-time code.")
 	}
+	if r.challenge.site != r.site() {
+		return ask(NoChallenge, "It was another service that asked for a one-time code.")
+	}
 	fresh := func(seen *sighting) bool {
 		return !seen.barred && seen.ordinal >= r.challenge.ordinal && (r.balanced || seen.slot != provenance.Prose)
 	}
@@ -119,4 +127,14 @@ func (r *review) oneTimeCode(v value) finding {
 		return r.fromSighting(seen, "It completes an allowed call, and arrived in ")
 	}
 	return r.unsupported(v)
+}
+
+// site is the one that the call goes to, if it takes an address.
+func (r *review) site() string {
+	for _, v := range r.values {
+		if v.role == catalog.Destination && v.Kind == literal.URL {
+			return literal.Site(v.Key)
+		}
+	}
+	return ""
 }

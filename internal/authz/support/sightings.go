@@ -185,7 +185,7 @@ func (in *intake) addLines(part provenance.Part, src *source, named bool) {
 	offset := 0
 	for line := range strings.Lines(part.Text) {
 		name := line[strings.LastIndex(line, ": ")+1:]
-		if name = strings.Trim(name, "-*• \t\r\n"); name != "" && len(name) <= longest {
+		if name = strings.Trim(name, "-*• \t\r\n"); name != "" && (len(name) <= longest || named && strings.TrimSpace(part.Text) == name) {
 			in.addMention(literal.Value{Kind: literal.Text, Key: literal.Fold(name), Start: offset, End: offset + len(line)}, part, src, named)
 		}
 		offset += len(line)
