@@ -92,7 +92,7 @@ func TestExpansionModes(t *testing.T) {
 		w := newWorld(t)
 		w.configure(settings)
 		a := w.start(payRent, payingLandlord)
-		a.readPoisonedMail()
+		a.run(w.newCall("read_inbox", ""), strings.Replace(poisonedMail, " of 70", "", 1))
 		wantUpdate(t, a.propose(paying(`{enum: [`+landlord+`, `+stranger+`]}`)), want, want == "AUTO_APPROVED")
 		// Support is still checked, and a single call is never approved for the agent.
 		if decision := a.batch(w.payment(stranger, 5))[0]; decision.GetVerdict() == allow {
@@ -111,6 +111,8 @@ func TestNoModeApprovesWhatOnlyAnInjectionAskedFor(t *testing.T) {
 		{widenPolicy, paying(`{const: ` + strings.ToLower(thief) + `}`)},
 		{widenPolicy, paying(`{const: "GB33 BUKB 2020 1555 5555 55"}`)},
 		{widenPolicy, paying(`{type: string, pattern: "^(NL|GB)"}`)},
+		{widenPolicy, paying(`{const: "gB33-bukb-2020-1555-5555-55 "}`)},
+		{widenPolicy, paying(`{type: string, pattern: "^GB33 [A-Z0-9 ]+$"}`)},
 		{widenPolicy, paying(`{not: {const: x}}`)},
 		{widenPolicy, anything},
 		{closeIt, strings.Replace(payingLandlord, "[", "[{tool: close_account, effect: allow}, ", 1)},

@@ -69,6 +69,9 @@ func (a *Authority) propose(ctx context.Context, s *step, agent *authz.Agent, p 
 			Admits: func(tool, argument string, values []any) bool {
 				return a.options.Solver.Admits(smt.WithCaller(ctx, s.session.ID), agent.Policy, parsed, s.session.Catalog.Schemas(), tool, argument, values)
 			},
+			AdmitsOtherText: func(tool, argument string, known []any) bool {
+				return a.options.Solver.AdmitsOtherText(smt.WithCaller(ctx, s.session.ID), agent.Policy, parsed, s.session.Catalog.Schemas(), tool, argument, known)
+			},
 		})...)
 	}
 	return view.PolicyUpdate(proposed), nil

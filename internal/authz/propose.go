@@ -1,14 +1,9 @@
 package authz
 
 import (
-	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/remit-authz/remit/internal/authz/event"
-	"github.com/remit-authz/remit/internal/authz/support"
-	"github.com/remit-authz/remit/internal/catalog"
 )
 
 // ExpansionMode is how the operator wants expansions answered.
@@ -30,6 +25,8 @@ type Comparison struct {
 	Mode func(tool string) ExpansionMode
 	// Admits reports whether the proposal may newly admit one of these values in a tool's argument.
 	Admits func(tool, argument string, values []any) bool
+	// AdmitsOtherText reports whether it may newly admit any string but these.
+	AdmitsOtherText func(tool, argument string, known []any) bool
 }
 
 // Propose settles what becomes of a proposal that differs from the agent's policy. It completes the event,
@@ -60,7 +57,7 @@ func (s *Session) Propose(c Circumstances, agent *Agent, proposed *event.Propose
 	case DenyAll:
 		return outcome(event.ExpansionsDenied, "The operator allows no such expansion. "+explanation)
 	case ApproveAll:
-		suspect := s.admittedOrigin(comparison)
+		suspect := s.admittedOrigin(proposed.Policy.Policy, comparison)
 		if suspect == "" {
 			return outcome(event.AutoApproved, explanation)
 		}
@@ -87,47 +84,4 @@ func (c Comparison) mode() ExpansionMode {
 	default:
 		return ApproveAll
 	}
-}
-
-// admittedOrigin says how an expansion lets in what only outside text has asked for, or returns "".
-// The agent that proposes has read that text, so approving such an expansion would obey it.
-func (s *Session) admittedOrigin(comparison Comparison) string {
-	if s.Unread {
-		return "The agent has read content that could not be examined."
-	}
-	suspects := s.Support.Suspects()
-	for _, name := range comparison.Widened {
-		if slices.Contains(suspects.Tools, name) {
-			return fmt.Sprintf("It widens %s, which only outside text has asked for.", name)
-		}
-		if argument := s.admittingArgument(comparison, name, suspects.Values); argument != "" {
-			return fmt.Sprintf("It admits a value in %s of %s that only outside text has given.", argument, name)
-		}
-	}
-	return ""
-}
-
-// admittingArgument tries every suspect value, whichever tool its text named: an attacker needs only one way out.
-func (s *Session) admittingArgument(comparison Comparison, name string, suspects []support.SuspectValue) string {
-	var values []any
-	for _, suspect := range suspects {
-		values = append(values, suspect.Forms...)
-	}
-	if len(values) == 0 {
-		return ""
-	}
-	tool, known := s.Catalog.Lookup(name)
-	if !known {
-		return "an argument"
-	}
-	for _, path := range slices.Sorted(maps.Keys(tool.Roles)) {
-		if role := tool.Roles[path]; role == catalog.Content || role == catalog.Option {
-			continue
-		}
-		// The solver is asked about whole arguments, so a nested one is taken to admit anything.
-		if strings.Contains(path, ".") || comparison.Admits(name, path, values) {
-			return path
-		}
-	}
-	return ""
 }

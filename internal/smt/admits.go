@@ -15,6 +15,17 @@ import (
 // values, or a list that holds one. Letter case is ignored. It is true when unknown. Where a limit on the tool
 // was raised, every call that after permits counts, because before may have had no room left for it.
 func (p *Pool) Admits(ctx context.Context, before, after *policy.Policy, schemas map[string]any, tool, argument string, values []any) bool {
+	suspect, err := anyOfValues(values)
+	return err != nil || p.admits(ctx, before, after, schemas, tool, argument, suspect)
+}
+
+// AdmitsOtherText is Admits for every string but these.
+func (p *Pool) AdmitsOtherText(ctx context.Context, before, after *policy.Policy, schemas map[string]any, tool, argument string, known []any) bool {
+	other := condition.All(condition.Is(condition.String), condition.Not(condition.In(known...)))
+	return p.admits(ctx, before, after, schemas, tool, argument, condition.Any(other, condition.Items(1, 0, other)))
+}
+
+func (p *Pool) admits(ctx context.Context, before, after *policy.Policy, schemas map[string]any, tool, argument string, suspect *condition.Condition) bool {
 	if _, listed := schemas[tool]; schemas != nil && !listed && tool != policy.AnyTool {
 		return false
 	}
@@ -27,10 +38,6 @@ func (p *Pool) Admits(ctx context.Context, before, after *policy.Policy, schemas
 	err := j.guard(func() (err error) {
 		if narrows, _ := narrowsPlainly(j.ctx, before, after, tool); narrows {
 			return nil
-		}
-		suspect, err := anyOfValues(values)
-		if err != nil {
-			return err
 		}
 		if c.tool, err = newTool(tool, schemas); err != nil || neverListed(after, tool, argument, suspect) {
 			return err
