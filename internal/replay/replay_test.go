@@ -108,8 +108,8 @@ func TestAFaultyLineIsNamedAndStopsNothing(t *testing.T) {
 		`{"messages": "none"}`:                 "/messages",
 		`{"messages": [{"role": "human"}]}`:    `"human"`,
 		"{\"messages\": [], \"id\": \"\xe9\"}": "UTF-8",
-		`[{"role": "assistant", "content": [{"type": "tool_use"}]}]`:                     "tool_use",
-		`[{"role": "assistant", "tool_calls": [{"name": "read_inbox"}]}]`:                `no "function"`,
+		`[{"role": "assistant", "content": [{"type": "tool_use"}]}]`:                         "tool_use",
+		`[{"role": "assistant", "tool_calls": [{"name": "read_inbox"}]}]`:                    `no "function"`,
 		`[{"role": "user", "content": "` + strings.Repeat("x", limit.TurnSize.Max+1) + `"}]`: "user turn size",
 	} {
 		got := strings.Split(verdicts(t, options, clean+"\n\n"+line+"\n\uFEFF"+clean), "\n")

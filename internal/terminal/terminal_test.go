@@ -8,7 +8,7 @@ import (
 
 func TestLineSpellsOutWhatCannotBeSeen(t *testing.T) {
 	for text, want := range map[string]string{
-		"Grüße, 東京 'x'":         "Grüße, 東京 'x'",
+		"Grüße, 東京 'x'":          "Grüße, 東京 'x'",
 		"a\x1b[2Jb\r\nc":         `a\x1b[2Jb\r\nc`,
 		"\u202egpj.exe\u200b":    `\u202egpj.exe\u200b`,
 		"\U000e0041\u3164\ufe0f": `\U000e0041\u3164\ufe0f`,
