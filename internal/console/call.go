@@ -1,6 +1,7 @@
 package console
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -8,7 +9,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	remitv1 "github.com/remit-authz/remit/api/gen/remit/v1"
-	"github.com/remit-authz/remit/internal/authz/support"
 	"github.com/remit-authz/remit/internal/catalog"
 	"github.com/remit-authz/remit/internal/exactjson"
 	"github.com/remit-authz/remit/internal/mask"
@@ -20,6 +20,7 @@ type argumentView struct {
 	Sources     []sourceView
 	Doubted     bool
 
+	role               catalog.Role
 	credential, copied bool
 }
 
@@ -30,13 +31,6 @@ func (a *argumentView) Leaks() bool {
 
 // Long values scroll in a box of their own.
 func (a *argumentView) Long() bool { return len(a.Value) > 900 || strings.Count(a.Value, "\n") > 12 }
-
-type sourceView struct {
-	Label, Tone string
-	// Part is the value that this is about, where that is not the whole argument.
-	Part, Explanation string
-	Origins           []*remitv1.Origin
-}
 
 // newCallView lists every argument of a call, the doubted ones first.
 func newCallView(call *remitv1.Call, decision *remitv1.Decision) []*argumentView {
@@ -51,10 +45,22 @@ func newCallView(call *remitv1.Call, decision *remitv1.Decision) []*argumentView
 			argument = &argumentView{Name: checked.GetName(), Value: checked.GetValue()}
 			arguments, byName[argument.Name] = append(arguments, argument), argument
 		}
-		argument.add(checked, decision.GetReasons())
+		argument.add(checked)
 	}
-	doubted := slices.DeleteFunc(slices.Clone(arguments), func(a *argumentView) bool { return !a.Doubted })
-	return append(doubted, slices.DeleteFunc(arguments, func(a *argumentView) bool { return a.Doubted })...)
+	slices.SortStableFunc(arguments, func(a, b *argumentView) int { return cmp.Compare(b.weight(), a.weight()) })
+	quoteOnce(arguments)
+	return arguments
+}
+
+// weighty are the roles that say most about what a call does, the least first.
+var weighty = []catalog.Role{catalog.Amount, catalog.Object, catalog.Command, catalog.Destination}
+
+func (a *argumentView) weight() int {
+	weight := slices.Index(weighty, a.role) + 1
+	if a.Doubted || a.Leaks() {
+		weight += len(weighty) + 1
+	}
+	return weight
 }
 
 func splitArguments(text string) (arguments []*argumentView) {
@@ -76,9 +82,11 @@ func display(value any) string {
 		return text
 	}
 	text := jsontext.Value(exactjson.Canonical(value))
+	layout := []jsontext.Options{jsontext.SpaceAfterComma(true), jsontext.SpaceAfterColon(true)}
 	if len(text) > shortLine {
-		_ = text.Indent(jsontext.WithIndent("  ")) // Canonical text is valid.
+		layout = []jsontext.Options{jsontext.WithIndent("  ")}
 	}
+	_ = text.Format(layout...) // Canonical text is valid.
 	return string(text)
 }
 
@@ -88,52 +96,4 @@ func owner(byName map[string]*argumentView, path string) *argumentView {
 		path = path[:strings.LastIndex(path, ".")]
 	}
 	return byName[path]
-}
-
-func (a *argumentView) add(checked *remitv1.ArgumentSupport, reasons []*remitv1.Reason) {
-	source := sourceView{Explanation: checked.GetExplanation(), Origins: checked.GetOrigins()}
-	source.Label, source.Tone = describeSource(checked)
-	if part := checked.GetValue(); part != a.Value && !strings.HasSuffix(part, "…") {
-		source.Part = part
-	}
-	repeats := func(r *remitv1.Reason) bool { return strings.HasSuffix(r.GetExplanation(), source.Explanation) }
-	if source.Label == fromUser || slices.ContainsFunc(reasons, repeats) {
-		source.Explanation = ""
-	}
-	a.Sources = append(a.Sources, source)
-	role := catalog.Role(checked.GetRole())
-	a.credential = a.credential || role == catalog.Credential || role == catalog.OneTimeCode
-	a.copied = a.copied || strings.Contains(checked.GetValue(), mask.Hidden)
-	a.Doubted = a.Doubted || checked.GetSupport() == remitv1.Support_SUPPORT_UNSUPPORTED
-}
-
-const fromUser = "From the user"
-
-func describeSource(checked *remitv1.ArgumentSupport) (label, tone string) {
-	has := func(kind string) bool {
-		return slices.ContainsFunc(checked.GetOrigins(), func(o *remitv1.Origin) bool { return o.GetKind() == kind })
-	}
-	switch checked.GetSupport() {
-	case remitv1.Support_SUPPORT_USER_BOUND:
-		if has(support.OriginOperator) {
-			return "From the operator", "allow"
-		} else if has(support.OriginField) || has(support.OriginProse) {
-			return "Named by the user", "allow"
-		}
-		return fromUser, "allow"
-	case remitv1.Support_SUPPORT_HISTORY_BOUND:
-		return "From a result", "allow"
-	case remitv1.Support_SUPPORT_SAFE_DEFAULT:
-		return "Needs no source", "plain"
-	}
-	switch {
-	case has(support.OriginAction):
-		return "From an instruction in outside text", "deny"
-	case has(support.OriginProse):
-		return "From outside text", "ask"
-	case has(support.OriginField):
-		return "From a record, in doubt", "ask"
-	default:
-		return "No support", "ask"
-	}
 }

@@ -4,13 +4,13 @@ import (
 	"bytes"
 	"fmt"
 	"html/template"
-	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/remit-authz/remit/internal/console/visible"
+	"github.com/remit-authz/remit/internal/terminal"
 )
 
 // Whatever a caller of the API wrote goes through text, run or prose.
@@ -18,7 +18,7 @@ var functions = template.FuncMap{
 	"text":         visible.Isolated,
 	"run":          visible.Run,
 	"prose":        visible.Prose,
-	"word":         word,
+	"word":         terminal.Name,
 	"clip":         clip,
 	"gist":         gist,
 	"lead":         lead,
@@ -50,10 +50,4 @@ func (v *visit) render(status int, name string, page any) error {
 	v.w.WriteHeader(status)
 	_, _ = body.WriteTo(v.w) // A visitor who has left needs no error page.
 	return nil
-}
-
-// word gives "pending" for APPROVAL_STATE_PENDING.
-func word(member fmt.Stringer) string {
-	name := member.String()
-	return strings.ToLower(name[strings.LastIndex(name, "_")+1:])
 }

@@ -127,3 +127,14 @@ func TestTitle(t *testing.T) {
 		}
 	}
 }
+
+func TestDerivedHidesThePiecesOfASecret(t *testing.T) {
+	masker := Secrets([]string{"Blue/Swordfishes!7", "4111 1111 22"})
+	const text = "shop blue swordfish 7 77 4111111122"
+	if got, want := masker.Derived(text), "shop [masked] [masked] [masked] 77 [masked]"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if got := masker.Replace(text); got != text {
+		t.Errorf("running text became %q", got)
+	}
+}

@@ -26,25 +26,30 @@ const (
 )
 
 // Masker hides known secrets wherever they occur, in any ASCII case and in their usual escaped forms.
-type Masker struct{ index *index }
+type Masker struct {
+	index  *index
+	pieces map[string]bool
+}
 
 // Secrets returns a masker for these values. If they are past its budget, the earlier ones have priority.
 func Secrets(secrets []string) *Masker {
 	var patterns []string
+	m := &Masker{pieces: map[string]bool{}}
 	seen, size := map[string]bool{}, 0
 	for _, secret := range secrets {
 		if len(secret) < shortest || len(secret) > longest || seen[secret] || size+len(secret) > budget {
 			continue
 		}
 		seen[secret] = true
+		m.addPieces(secret)
 		for _, form := range forms(secret) {
 			patterns, size = append(patterns, form), size+len(form)
 		}
 	}
-	if len(patterns) == 0 {
-		return &Masker{}
+	if len(patterns) > 0 {
+		m.index = newIndex(patterns)
 	}
-	return &Masker{newIndex(patterns)}
+	return m
 }
 
 // forms are the ways in which JSON, YAML, Python, HTML, a URL or a pattern would spell a value.

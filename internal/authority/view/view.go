@@ -73,9 +73,9 @@ func (v View) Session() *remitv1.Session {
 func (v View) Root(turns ...*event.Turn) (items []*remitv1.RootItem) {
 	for _, turn := range turns {
 		for _, item := range turn.Grant.Items() {
-			shown := &remitv1.RootItem{Effect: item.Effect, Operation: item.Operation, Scope: v.text(item.Scope)}
+			shown := &remitv1.RootItem{Effect: item.Effect, Operation: v.secrets.Derived(item.Operation), Scope: v.secrets.Derived(item.Scope)}
 			for _, value := range item.Fixed {
-				shown.Fixed = append(shown.Fixed, v.text(value))
+				shown.Fixed = append(shown.Fixed, v.secrets.Derived(value))
 			}
 			items = append(items, shown)
 		}

@@ -1,0 +1,49 @@
+package visible
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+	"unicode"
+
+	"pgregory.net/rapid"
+)
+
+func TestRun(t *testing.T) {
+	unseen := func(label string) string { return `<span class="unseen">` + label + `</span>` }
+	for text, want := range map[string]string{
+		"<b a='1'>&\"": "&lt;b a=&#39;1&#39;&gt;&amp;&#34;",
+		"two\r\nlines\tand 日本語, שלום, é": "two\nlines\tand 日本語, שלום, é",
+		"a\u202Eb\rc\x00":                       "a" + unseen("U+202E") + "b" + unseen("U+000D") + "c" + unseen("U+0000"),
+		"a\u200B\u00A0\u3164\uFE0F\u2800\u2028": "a" + unseen("U+200B U+00A0 U+3164 U+FE0F and 2 more"),
+		"\U000E003C\U000E0062":                  unseen("hidden text: &lt;b"),
+		"\u200D\U000E0061":                      unseen("U+200D U+E0061, hidden text: a"),
+		"a" + strings.Repeat(" \n", 50) + "b":   "a\n" + unseen("50 line breaks") + "\nb",
+		"a" + strings.Repeat(" ", 500) + "b":    "a" + unseen("500 blanks") + "b",
+		"me@\u0430\u0440\u0440.example":         `me@<span class="lookalike">` + "\u0430\u0440\u0440</span>.example",
+		"привет world":                          "привет world",
+		"pin [masked]":                          `pin <span class="masked">[masked]</span>`,
+		"bad \xff byte":                         "bad \uFFFD byte",
+	} {
+		if got := string(Run(text)); got != want {
+			t.Errorf("Run(%q) = %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestProse(t *testing.T) {
+	if got, want := string(Prose("`<to>` is new")), "<bdi><code><bdi>&lt;to&gt;</bdi></code> is new</bdi>"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestNoTextLeavesMarkupOrAnInvisibleCharacter(t *testing.T) {
+	own := regexp.MustCompile(`<span class="(unseen|masked|lookalike)">|</span>|</?(bdi|code)>`)
+	characters := rapid.OneOf(rapid.Rune(), rapid.RuneFrom([]rune("<>\"'`a\u0430\U000E003C"), unicode.Cf, unicode.Bidi_Control))
+	rapid.Check(t, func(t *rapid.T) {
+		shown := own.ReplaceAllString(string(Prose(rapid.StringOf(characters).Draw(t, "text"))), "")
+		if strings.ContainsAny(shown, `<>"'`) || strings.ContainsFunc(shown, func(r rune) bool { return !unicode.IsPrint(r) && r != '\n' && r != '\t' }) {
+			t.Fatalf("it shows as %q", shown)
+		}
+	})
+}
