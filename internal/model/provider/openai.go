@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"net/http"
 
 	"github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/option"
@@ -47,9 +48,13 @@ func (o *openAI) Complete(ctx context.Context, request model.Request) model.Resp
 	}
 	params.ResponseFormat.OfJSONSchema = &shared.ResponseFormatJSONSchemaParam{JSONSchema: format}
 
-	completion, err := o.completions.New(ctx, params)
+	var response *http.Response
+	completion, err := o.completions.New(ctx, params, option.WithResponseInto(&response))
 	if refusal, ok := errors.AsType[*openai.Error](err); ok {
 		return failed(ctx, err, refusal.StatusCode, cmp.Or(refusal.Code, refusal.Type))
+	} else if response != nil && response.StatusCode >= http.StatusMultipleChoices {
+		// The SDK cannot read an error whose body is in another server's form.
+		return failed(ctx, err, response.StatusCode, "")
 	} else if err != nil || completion == nil || len(completion.Choices) == 0 {
 		return failed(ctx, err, 0, "")
 	}
