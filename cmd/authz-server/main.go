@@ -27,6 +27,8 @@ type commands struct {
 	Demo      demoCommand      `cmd:"" help:"Watch Remit stop a theft and keep the task."`
 	Approvals approvalsCommand `cmd:"" help:"List and answer approvals, with REMIT_APPROVER_KEY."`
 	Migrate   migrateCommand   `cmd:"" help:"Bring the database up to date and exit. serve does this too."`
+	Keys      keysCommand      `cmd:"" help:"Create, list, rotate and revoke keys."`
+	Audit     auditCommand     `cmd:"" help:"Export and verify the log."`
 }
 
 // exitStatus ends the program with this status and no message: the command has printed its result.

@@ -26,7 +26,7 @@ type argumentView struct {
 
 // Leaks reports a mask in a value that is not itself a credential.
 func (a *argumentView) Leaks() bool {
-	return a.copied || !a.credential && a.Value != mask.Hidden && strings.Contains(a.Value, mask.Hidden)
+	return a.copied || !a.credential && strings.Contains(a.Value, mask.Hidden)
 }
 
 // Long values scroll in a box of their own.
@@ -67,10 +67,14 @@ func splitArguments(text string) (arguments []*argumentView) {
 	value, _ := exactjson.Parse(text)
 	members, isObject := value.(map[string]any)
 	if !isObject && strings.TrimSpace(text) != "" {
-		return []*argumentView{{Name: "(unreadable)", Value: text}}
+		return []*argumentView{{Name: "(unreadable)", Value: text, credential: true}}
 	}
 	for _, name := range slices.Sorted(maps.Keys(members)) {
-		arguments = append(arguments, &argumentView{Name: name, Value: display(members[name])})
+		argument := &argumentView{Name: name, Value: display(members[name])}
+		// A decision does not give the role of every argument, so a name may have to tell.
+		_, isString := members[name].(string)
+		argument.credential = mask.NamesSecret(name) || !isString && mask.NamesSecret(argument.Value)
+		arguments = append(arguments, argument)
 	}
 	return arguments
 }

@@ -78,6 +78,9 @@ func TestCredentialsShowOnNoPage(t *testing.T) {
 		p.is(http.StatusOK).lacks(sampletest.SecretCore, strings.ToLower(sampletest.SecretCore))
 	}
 	approver := s.signedIn(s.ApproverKey)
-	approver.get("/console/approvals/"+approvals[0]).has(`It took <span class="masked">`, "Holds a credential")
+	mail := approver.get("/console/approvals/" + approvals[0]).has(`It took <span class="masked">`)
+	if warnings := strings.Count(mail.body, "Holds a credential"); warnings != 2 {
+		t.Errorf("the subject and the body each hold one, and %d are marked", warnings)
+	}
 	approver.get("/console/approvals/" + approvals[1]).has("Part of this policy matches a credential")
 }

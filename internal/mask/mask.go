@@ -42,7 +42,7 @@ func (c Call) Secrets() []string {
 func (m *Masker) Call(c Call) string {
 	value, _ := exactjson.Parse(c.Arguments)
 	if _, isObject := value.(map[string]any); !isObject {
-		if strings.TrimSpace(c.Arguments) != "" && (len(c.Credentials) > 0 || namesSecret(c.Arguments)) {
+		if strings.TrimSpace(c.Arguments) != "" && (len(c.Credentials) > 0 || NamesSecret(c.Arguments)) {
 			return Hidden
 		}
 		return m.Replace(c.Arguments)
@@ -92,7 +92,7 @@ func hide(arguments any, paths []string, byName bool) (masked any, secrets []str
 		case map[string]any:
 			members := make(map[string]any, len(value))
 			for _, key := range slices.Sorted(maps.Keys(value)) {
-				named := slices.Contains(ahead, key) || byName && namesSecret(key)
+				named := slices.Contains(ahead, key) || byName && NamesSecret(key)
 				members[key] = walk(value[key], below(ahead, key), hidden || named)
 			}
 			return members

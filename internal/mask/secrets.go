@@ -123,3 +123,6 @@ func (t Text) Slice(from, to int) string {
 	}
 	return out.String() + t.whole[from:to]
 }
+
+// Empty reports whether the masker has no secret to look for.
+func (m *Masker) Empty() bool { return m.index == nil }

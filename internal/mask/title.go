@@ -14,7 +14,7 @@ func Title(request string) string {
 	var kept []string
 	quoted, cut := false, false
 	for word := range strings.FieldsSeq(request) {
-		if namesSecret(word) {
+		if NamesSecret(word) {
 			kept, cut = kept[:max(len(kept)-lookAhead, 0)], true
 			break
 		}
@@ -56,7 +56,7 @@ var secretName = regexp.MustCompile(`(?i)passw|passphrase|passcode|credential|ap
 	`lösenord|hasło|şifre|парол|密码|密碼|パスワード|暗証番号|비밀번호|पासवर्ड|المرور|סיסמ|` +
 	`(?:^|\PL)(?:pass|pwd?|pin|otp|totp|cvv|cvc|secret|token|key|authorization|passe|mdp|clave|senha)(?:\PL|$)`)
 
-// namesSecret reports whether a word, a key or a text speaks of a credential.
-func namesSecret(text string) bool {
+// NamesSecret reports whether a word, a key or a text speaks of a credential.
+func NamesSecret(text string) bool {
 	return secretName.MatchString(innerCapital.ReplaceAllString(text, "$1 $2"))
 }
