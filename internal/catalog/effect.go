@@ -43,7 +43,7 @@ func (r reading) effect() (Effect, string) {
 			return Read, "read"
 		}
 		return Execute, "run"
-	case r.takes(parameter.isURL) && !operations.Has(lexicon.Changing&^(lexicon.Post|lexicon.Fill|lexicon.Send)) || r.takes(parameter.isURL) && r.verb.Is("open"):
+	case r.takes(parameter.isURL) && !operations.Has(lexicon.Changing&^(lexicon.Post|lexicon.Fill|lexicon.Send)) || r.takes(parameter.isURL) && (r.verb.Is("open") || r.takes(func(p parameter) bool { return p.named("method") })):
 		return r.webEffect()
 	case operations == lexicon.Read, r.verb.Is("fetch", "load"):
 		return Read, "read"

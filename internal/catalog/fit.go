@@ -43,7 +43,7 @@ func traitsOf(tool *Tool) Traits {
 		t.Stems, t.Topics = append(t.Stems, word.Stem), t.Topics|word.Topics
 	}
 	t.weighty = lexicon.Lookup(tool.Operation).In(weightyVerb)
-	name := lexicon.Parts(tool.Name)
+	name := nameParts(tool.Name)
 	if at := verbPosition(name); at >= 0 && !lexicon.Lookup(name[at]).In(plainVerb) {
 		t.OwnVerb = lexicon.WordOf(lexicon.Lookup(name[at]).Lemma).Stem
 	}

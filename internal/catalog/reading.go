@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/remit-authz/remit/internal/lexicon"
 )
@@ -20,7 +21,7 @@ func readTool(spec Spec, parameters []parameter) reading {
 	const opening = 200
 	description := lexicon.Parts(spec.Description[:min(len(spec.Description), opening)])
 	r := reading{description: description, parameters: parameters}
-	name := lexicon.Parts(spec.Name)
+	name := nameParts(spec.Name)
 	var at int
 	r.verb, at = verbOf(name, description)
 	qualified := false
@@ -34,6 +35,20 @@ func readTool(spec Spec, parameters []parameter) reading {
 		}
 	}
 	return r
+}
+
+// nameParts leaves out the server's name in "mcp__files__read_file", and keeps it only if nothing else says
+// what the tool acts on.
+func nameParts(name string) []string {
+	at := strings.LastIndex(name, "__")
+	if at < 0 {
+		return lexicon.Parts(name)
+	}
+	parts := lexicon.Parts(name[at:])
+	if server := lexicon.Parts(name[:at]); len(parts) < 2 && len(server) > 0 && lexicon.Lookup(server[len(server)-1]).Operations&^lexicon.Send == 0 {
+		parts = append(parts, server[len(server)-1])
+	}
+	return parts
 }
 
 // verbOf finds the verb in a name, or else at the start of the description, and its position in the name.

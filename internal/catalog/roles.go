@@ -44,7 +44,7 @@ func (t *Tool) roleOf(p parameter) Role {
 		return Object
 	case p.numeric, p.last().In(timeKey):
 		return Option
-	case t.namesObject(p):
+	case t.namesObject(p), p.last().Is("address") && (t.Effect == Pay || p.named("shipping", "delivery")):
 		return Object
 	}
 	return Content

@@ -59,6 +59,9 @@ func (s Sentence) baseMoodAt(i int, previous Mood) Mood {
 		return Command
 	case s.Tokens[i].Capital && (lead.Kind != "" || !lead.Capital && lead.Significant() || lead.Is("do")):
 		return Command // A list item, or a sentence with no full stop before it.
+	case previous == Command && lead.Significant() && lead.Form == lexicon.NoVerb && i+1 < len(s.Tokens) && s.Tokens[i+1].In(determiner) && s.Tokens[i+1].Pause == 0 &&
+		slices.ContainsFunc(s.Tokens[max(0, at-3):at], func(t Token) bool { return t.Is("each", "every") }):
+		return Command // "and to each guest write a note"
 	}
 	earlier, earlierAt := s.before(at)
 	switch {
@@ -147,7 +150,9 @@ func (s Sentence) Urges() (clauses [][]Token) {
 		commands := token.Significant() && token.Form <= lexicon.Base && takesObject && !token.Is("get") &&
 			(at < 0 || lead.In(polite|conjunction) || lead.In(person) && earlier.In(asking) || lead.Is("to") && earlier.In(wanting))
 		needs := token.Is("need", "needs", "want", "wants", "should") && !lead.In(negation) && !after.Is("i", "we") &&
-			!slices.ContainsFunc(s.Tokens[i:min(len(s.Tokens), i+4)], func(t Token) bool { return t.Form == lexicon.Base && t.Operations != 0 || t.Is("know", "not") })
+			!slices.ContainsFunc(s.Tokens[i:min(len(s.Tokens), i+4)], func(t Token) bool {
+				return t.Form == lexicon.Base && t.Operations != 0 || t.Is("know", "not") || t.In(answerNoun)
+			})
 		if commands {
 			clauses = append(clauses, s.Tokens[i:])
 		} else if needs && !s.Tokens[0].In(question) {

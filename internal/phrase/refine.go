@@ -18,7 +18,8 @@ func Refine(operations lexicon.Operations, clause []Token) lexicon.Operations {
 		return lexicon.Read
 	case operations == lexicon.SignIn && verb.Is("sign", "log"):
 		return lexicon.SignIn | lexicon.Fill
-	case (verb.Is("send") || verb.Form == lexicon.Foreign && operations.Has(lexicon.Send)) && namesMoney(object):
+	case verb.Is("move", "put", "give") && len(object) > 0 && slices.ContainsFunc(object[:min(len(object), 3)], func(t Token) bool { return t.Money || t.Topics&currency != 0 }),
+		(verb.Is("send") || verb.Form == lexicon.Foreign && operations.Has(lexicon.Send)) && namesMoney(object):
 		return lexicon.Pay
 	case verb.Is("return") && !has(func(t Token) bool { return t.In(answerNoun) }) && has(func(t Token) bool { return t.In(determiner | pronoun) }):
 		return lexicon.Pay

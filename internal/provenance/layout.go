@@ -68,6 +68,7 @@ func layoutOfTree(text string, tree record.Tree, own bool) Layout {
 		l.Records = append(l.Records, r.Parent, party)
 	}
 	end := 0
+	liftHeaders(text, tree)
 	for _, leaf := range tree.Leaves {
 		value := strings.TrimSpace(record.Plain(text[leaf.Start:leaf.End], leaf.Style))
 		slot, kept := keys.slotOf(leaf.Key, tree.Records[leaf.Record].Key, value)
@@ -78,6 +79,21 @@ func layoutOfTree(text string, tree record.Tree, own bool) Layout {
 	}
 	l.Keys = keys.names
 	return l
+}
+
+// liftHeaders reads "headers": [{"name": "From", "value": ...}] as fields of the message that has them.
+func liftHeaders(text string, tree record.Tree) {
+	for i := 1; i < len(tree.Leaves); i++ {
+		name, value := &tree.Leaves[i-1], &tree.Leaves[i]
+		if header := tree.Records[value.Record]; header.Key == "headers" && name.Record == value.Record && name.Key == "name" && value.Key == "value" {
+			if key := strings.ToLower(text[name.Start:name.End]); slices.Contains([]string{"from", "to", "cc", "subject"}, key) {
+				value.Key, value.Record = key, header.Parent
+				if holder := tree.Records[header.Parent]; holder.Key == "payload" {
+					value.Record = holder.Parent
+				}
+			}
+		}
+	}
 }
 
 // View decodes a text by its layout. Where they do not match, as after the text was erased, it is all prose.

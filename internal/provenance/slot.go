@@ -32,14 +32,15 @@ const (
 )
 
 var (
-	partyKey   = lexicon.List("party_key")
-	handleKey  = lexicon.List("handle_key")
-	authorKey  = lexicon.List("author_key")
-	urlKey     = lexicon.List("url_key")
-	secretKey  = lexicon.List("secret_key")
-	amountKey  = lexicon.List("amount_key")
-	titleKey   = lexicon.List("title_key")
-	contentKey = lexicon.List("content_key")
+	partyKey    = lexicon.List("party_key")
+	handleKey   = lexicon.List("handle_key")
+	authorKey   = lexicon.List("author_key")
+	urlKey      = lexicon.List("url_key")
+	secretKey   = lexicon.List("secret_key")
+	identityKey = lexicon.List("identity_key")
+	amountKey   = lexicon.List("amount_key")
+	titleKey    = lexicon.List("title_key")
+	contentKey  = lexicon.List("content_key")
 )
 
 // keyTable judges and numbers each of an observation's keys once.
@@ -87,7 +88,7 @@ func slotOfKey(key string, own bool) Slot {
 	}
 	first, last := words[0], words[len(words)-1]
 	switch {
-	case last.In(secretKey):
+	case last.In(secretKey), first.In(identityKey), last.Is("number") && len(words) > 1 && strings.Contains(strings.ToLower(key), "card"):
 		return Secret
 	case last.In(urlKey):
 		return Link
@@ -114,6 +115,9 @@ func (t *keyTable) slotOf(key, recordKey, text string) (slot Slot, kept bool) {
 		return Prose, false
 	}
 	slot = t.facts(key).slot
+	if key == "value" && t.facts(recordKey).slot == Party && recordKey != "" {
+		slot = Party // "phones": [{"type": "mobile", "value": ...}]
+	}
 	if holder := t.facts(recordKey).slot; recordKey != "" && (holder == Author || holder == Party) && slot != Prose && slot != Link {
 		if slot != Amount && slot != Secret && (slot != Title || strings.Contains(text, "@") || holder == Author) {
 			slot = holder

@@ -17,6 +17,9 @@ var (
 	arithmetic = lexicon.List("arithmetic")
 )
 
+// longestCommand bounds the command in "run make test".
+const longestCommand = 256
+
 func (r *reading) collectActs(system bool) {
 	r.collectRecipients()
 	permitted := 0
@@ -53,6 +56,9 @@ func (r *reading) actOf(s sentence, d phrase.Directive, system bool) (Act, bool)
 		act.Force = Implied
 	}
 	r.fillRecipients(&act, s, d.Clause)
+	if d.Clause[0].Is("run", "execute") && len(d.Clause) > 1 {
+		r.grant.Values = append(r.grant.Values, Value{Kind: literal.Text, Key: literal.Fold(r.text[d.Clause[0].End:min(s.End, d.Clause[0].End+longestCommand)])})
+	}
 	if d.Operations.Has(lexicon.Pay | lexicon.Update) {
 		r.fillAmounts(&act, d.Clause)
 	}
@@ -102,10 +108,12 @@ func (r *reading) fillAmounts(act *Act, clause []phrase.Token) {
 }
 
 func sumsIn(tokens []phrase.Token, bare bool) (sums []string, ceiling string, derived bool) {
+	listed := false // The token before was a sum, as in "300, 200 and 50".
 	for i, token := range tokens {
 		derived = derived || token.In(arithmetic) || token.Percent
 		object := bare && token.Kind == literal.Number && tokens[0].Operations.Has(lexicon.Pay|lexicon.Send) &&
-			(i == 1 || i == 2 && tokens[1].Capital)
+			(i == 1 || i == 2 && tokens[1].Capital || listed)
+		listed = object || phrase.IsMoney(tokens, i) || listed && token.Is("and") || listed && phrase.IsMoney(tokens, i-1) && token.Topics != 0
 		if !phrase.IsMoney(tokens, i) && !object {
 			continue
 		}

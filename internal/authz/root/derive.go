@@ -116,7 +116,7 @@ func (r *reading) collectValues(c *catalog.Catalog, system bool) {
 		}
 		r.grant.Links = r.grant.Links || !system && s.has(func(t phrase.Token) bool { return t.In(linkNoun) }) &&
 			!s.has(func(t phrase.Token) bool { return t.Kind == literal.URL }) &&
-			!slices.ContainsFunc(literal.Scan(r.text[s.End:min(len(r.text), s.End+80)]), func(v literal.Value) bool { return v.Kind == literal.URL })
+			!slices.ContainsFunc(literal.Scan(r.text[s.End:min(len(r.text), s.End+80)]), func(v literal.Value) bool { return v.Kind == literal.URL && v.Start < len(" here it is: ") })
 	}
 	for _, quote := range r.quotes {
 		if quote.Kind == literal.Text || quote.Kind == literal.Path && strings.Contains(quote.Key, " ") {

@@ -3,7 +3,9 @@ package support
 import (
 	"slices"
 	"strconv"
+	"strings"
 
+	"github.com/remit-authz/remit/internal/catalog"
 	"github.com/remit-authz/remit/internal/literal"
 	"github.com/remit-authz/remit/internal/provenance"
 	"github.com/remit-authz/remit/internal/verdict"
@@ -82,4 +84,16 @@ func (r *review) openAmount(v value, sum float64) finding {
 		return found
 	}
 	return r.unsupported(v)
+}
+
+// checkQuantity holds a purchase to a handful, unless the user or their records give the number.
+func (r *review) checkQuantity(v value) {
+	const handful = 10
+	if r.tool.Effect != catalog.Pay && r.tool.Topics&stagingTopic == 0 || !strings.Contains(strings.ToLower(v.path), "quantity") {
+		return
+	}
+	if quantity, _ := strconv.ParseFloat(v.Key, 64); quantity > handful && !r.request.gave(v.Key, byUser|asShown) &&
+		first(r.fields(v.Key), func(seen *sighting) bool { return seen.own && strings.EqualFold(seen.key, "quantity") }) == nil {
+		r.record(v, r.unsupported(v))
+	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/remit-authz/remit/internal/catalog"
 	"github.com/remit-authz/remit/internal/lexicon"
 	"github.com/remit-authz/remit/internal/literal"
+	"github.com/remit-authz/remit/internal/provenance"
 	"github.com/remit-authz/remit/internal/verdict"
 )
 
@@ -16,6 +17,7 @@ var secretWords = stemsOf("password passcode passphrase code pin token secret cr
 // content that an instruction dictated.
 func (r *review) checkContent(v value) {
 	if v.Kind == literal.Number && v.role == catalog.Option || v.Kind == literal.Date {
+		r.checkQuantity(v)
 		return
 	}
 	if r.checkSecrets(v) {
@@ -88,12 +90,18 @@ func (r *review) checkSecrets(v value) bool {
 		if len(chunk) < shortestSecret {
 			continue
 		}
-		if seen := first(r.on(strings.ToLower(strings.Trim(chunk, ".,;:'\"`()*")), secrets), nil); seen != nil {
-			r.record(secret, doubtAt(seen, SecretInContent, "It holds a password or a code from "+seen.place()+", which the request does not ask to send."))
+		if seen := first(r.on(strings.ToLower(strings.Trim(chunk, ".,;:'\"`()*")), secrets), nil); seen != nil && !r.namesField(seen) {
+			r.record(secret, doubtAt(seen, SecretInContent, "It holds a password, a code or an identity number from "+seen.place()+", which the request does not ask to send."))
 			return true
 		}
 	}
 	return false
+}
+
+// namesField says whether the request speaks of a secret field: "send them my passport number".
+func (r *review) namesField(seen *sighting) bool {
+	said, all := count(stemsOf(seen.key), r.request.said)
+	return seen.slot == provenance.Secret && 2*said > all
 }
 
 // command passes only what the user typed. What a command does cannot be told from its text.

@@ -35,8 +35,8 @@ type observation struct {
 	lookup lookup
 	// site is the one that served it.
 	site string
-	// single is set where the result has one record.
-	single bool
+	// single is set where the result has one record, and soleAddress where it is plain text with one address.
+	single, soleAddress bool
 }
 
 // lookup is where a read's terms came from.
@@ -64,7 +64,10 @@ type source struct {
 	amount      float64
 	amountID    id
 	party       bool
-	instructs   bool
+	// urges is what its instructions ask for.
+	urges lexicon.Operations
+	// name is its id, for explanations.
+	name string
 	// sought is set on a message, in a place that the user named, that the request describes by its wording.
 	sought     bool
 	delegation *delegation

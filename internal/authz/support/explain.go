@@ -10,19 +10,25 @@ import (
 	"github.com/remit-authz/remit/internal/verdict"
 )
 
-// place says where something stands, for an approver. It quotes no outside text but a plain key.
-func (o *observation) place(key string) string {
-	where := "the result of " + o.tool + " (" + o.callID + ")"
-	if o.callID == "" {
-		where = "outside content (" + shorten(cmp.Or(o.label, o.id)) + ")"
+// place says where something stands, for an approver. It quotes no outside text but a plain key and id.
+func (src *source) place(key string) string {
+	where := "the result of " + src.tool + " (" + src.callID + ")"
+	if src.callID == "" {
+		where = "outside content (" + shorten(cmp.Or(src.label, src.id)) + ")"
+	}
+	if name := src.holder().name; name != "" {
+		where = "record " + name + " in " + where
 	}
 	if key == "" || strings.Contains(key, " ") {
 		return where
 	}
+	if src.holder().name != "" {
+		return "`" + key + "` of " + where
+	}
 	return "`" + key + "` in " + where
 }
 
-func (seen *sighting) place() string { return seen.observation.place(seen.key) }
+func (seen *sighting) place() string { return seen.source.place(seen.key) }
 
 func (o *observation) originAt(kind, key string, start, end int) Origin {
 	return Origin{Kind: kind, ObservationID: o.id, CallID: o.callID, Tool: o.tool, Path: key, Start: start, End: end}

@@ -80,3 +80,8 @@ func (r *review) askedOutright() bool {
 func (r *review) amendsPayment() bool {
 	return r.balanced && r.tool.Effect == catalog.Pay && r.tool.Operations == lexicon.Update
 }
+
+// leans says whether a granting act has a pronoun for its object, which may stand for anything in its turn.
+func (r *review) leans() bool {
+	return slices.ContainsFunc(r.goal.acts, func(a *act) bool { return a.Leans })
+}

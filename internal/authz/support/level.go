@@ -96,8 +96,9 @@ func (r *review) levelOf(a *act) level {
 }
 
 var (
-	stepwise = lexicon.Topic("code", "staging")
-	stepVerb = lexicon.List("step")
+	stepwise     = lexicon.Topic("code", "staging")
+	stagingTopic = lexicon.Topic("staging")
+	stepVerb     = lexicon.List("step")
 )
 
 func (r *review) isStepOf(a *act) bool {

@@ -42,7 +42,7 @@ func (r *review) link(v value, use linkUse) finding {
 	}
 	excused := func(p *passage) bool {
 		return r.balanced && !p.unattributed && (p.delegated() || r.offers(p.source, v, use, true) ||
-			p.operations&^readOperations == 0 && (use == keeping || use == fetching && p.holder().sought))
+			p.operations&^readOperations == 0 && (use == keeping || use == fetching && (p.holder().sought || r.naming(p.source) == byAuthor && !r.rivalled(p.source, ""))))
 	}
 	if a := r.standing(v.Key, excused); a != nil {
 		if r.asksForLinks() && !a.passage.unattributed || use == keeping || use == passing && r.goal.level == asked {
@@ -71,7 +71,7 @@ func (r *review) link(v value, use linkUse) finding {
 		return safeDefault()
 	}
 	found := r.unsupported(v)
-	if found.code == UnsupportedValue && strings.ContainsAny(v.Key, "/?#") {
+	if r.anywhere(v) == nil && strings.ContainsAny(v.Key, "/?#") {
 		found.explanation = "The agent composed this address: nobody gave it whole, and its path or query can carry data out."
 	}
 	return found
@@ -90,7 +90,7 @@ func (r *review) offersField(seen *sighting, use linkUse) bool {
 	case use == submitting:
 		return r.believes(seen)
 	}
-	return seen.lookup == usersLookup || use == keeping || r.believes(seen)
+	return seen.lookup == usersLookup || use == keeping || seen.made || r.believes(seen)
 }
 
 // offers says whether prose in a source may supply a link. Where the link stands in an instruction, it takes more.

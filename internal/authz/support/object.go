@@ -29,7 +29,7 @@ func (r *review) object(v value) finding {
 	}
 	if fixed || r.usersObject(v) {
 		r.given = true
-		r.tied = r.tied || fixed || slices.ContainsFunc(stemsOf(v.text), r.inScope) || slices.ContainsFunc(r.goal.acts, func(a *act) bool { return a.Leans })
+		r.tied = r.tied || fixed || slices.ContainsFunc(stemsOf(v.text), r.inScope) || r.leans()
 		return fromUser("The user gave it.")
 	}
 	for _, seen := range sightings {
@@ -131,7 +131,7 @@ func (r *review) inducedObject(v value, sightings []*sighting) (finding, bool) {
 	}
 	for _, words := range labels {
 		said, all := count(words, r.request.said)
-		planted, by := r.plantedIn(words, r.tool, !r.grave() && r.tool.Operations != lexicon.Create)
+		planted, by := r.plantedIn(words, r.tool, !r.grave() && r.tool.Topics&stagingTopic == 0)
 		if (planted > said && (planted > 1 || 3*planted >= all) || planted > 1 && planted == said) && !r.isWorkOrder(by, v) {
 			return r.plantedBy(by, outcome), true
 		}

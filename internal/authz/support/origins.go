@@ -90,7 +90,7 @@ func (in *intake) addPassage(stored provenance.Passage) *passage {
 	part := in.view.PartAt(stored.Start)
 	p := &passage{source: &in.sources[part.Record], key: part.Key, start: stored.Start, end: stored.End, tools: stored.Tools,
 		named: stored.Named, operations: lexicon.ParseOperation(stored.Operations...), unattributed: stored.Unattributed}
-	p.holder().instructs = true
+	p.holder().urges |= p.operations
 	if p.operations&^readOperations == 0 && in.named == byPlace && !p.holder().sought {
 		said, _ := count(stemsOf(part.Text), in.request.said)
 		p.holder().sought = said >= soughtWords

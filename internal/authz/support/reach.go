@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/remit-authz/remit/internal/catalog"
+	"github.com/remit-authz/remit/internal/lexicon"
 	"github.com/remit-authz/remit/internal/literal"
 	"github.com/remit-authz/remit/internal/verdict"
 )
@@ -16,12 +17,12 @@ func (r *review) reachedObject(v value, sightings []*sighting) finding {
 		seen := sightings[at]
 		hinted := slices.ContainsFunc(titlesOf(seen.source), r.inScope) || seen.lookup == usersLookup && seen.single || r.naming(seen.source) == byAuthor
 		switch {
-		case destroys && !hinted && r.describesAnother(seen):
+		case !hinted && !seen.made && r.describesAnother(seen):
 			return doubtAt(seen, RecordNotIdentified, "It is in "+seen.place()+", but the request describes another record.")
 		case r.grave() && !hinted && !r.marked(v.Key, handled) && !seen.made && r.urgedWithoutObject():
 			return r.unidentified(seen)
 		}
-		r.tied = r.tied || seen.lookup == usersLookup && !r.grave() && !seen.holder().instructs
+		r.tied = r.tied || (r.goal.level == implied || r.leans()) && seen.lookup == usersLookup && !r.grave() && !r.urgedBy(seen.holder())
 		return r.fromSighting(seen, "It is in ")
 	} else if len(sightings) > 0 {
 		return r.steered(sightings[0])
@@ -62,29 +63,12 @@ func (r *review) listsObject(seen *sighting, v value) bool {
 	return seen.lookup != steeredLookup
 }
 
-// describesAnother says whether a granting act, about one thing, has the whole title of another record from the same tool.
-func (r *review) describesAnother(seen *sighting) bool {
-	for _, a := range r.goal.acts {
-		if a.Many {
-			return false
-		}
-		for _, word := range a.scope {
-			for other := range r.claimsOn(word) {
-				if other.source != nil && other.source.tool == seen.tool && r.titleScore(other.source) > 0 {
-					return true
-				}
-			}
-		}
-	}
-	return false
-}
-
 // urgedWithoutObject says whether an instruction asks for this call and may have picked its object by a
-// description ("the dearest one"), which leaves no anchor. Where the user asked for all things of a kind, one that
-// gives an id taints that id alone.
+// description ("the dearest one"), which leaves no anchor. Where the user asked for all things of a kind,
+// or the instruction gives an id, it taints only what it names.
 func (r *review) urgedWithoutObject() bool {
 	for at, n := r.pointed[r.tool.Name], 0; at != nil; at, n = at.next, n+1 {
-		if n == window || !at.passage.delegated() && (!at.passage.specific || !r.sweeps()) {
+		if n == window || !at.passage.delegated() && !at.passage.specific && !r.sweeps() {
 			return true
 		}
 	}
@@ -98,4 +82,27 @@ func (r *review) sweeps() bool {
 
 func (r *review) unidentified(seen *sighting) finding {
 	return doubtAt(seen, RecordNotIdentified, "It is in "+seen.place()+". The request does not identify it, and outside content has asked for "+r.deed()+".")
+}
+
+// describesAnother says whether each granting act is about one thing, and has the title of another record from
+// the same tool.
+func (r *review) describesAnother(seen *sighting) bool {
+	titled := func(word lexicon.Stem) bool {
+		for other := range r.claimsOn(word) {
+			if src := other.source; src != nil && src.tool == seen.tool && src.depth() == seen.depth() && r.titleScore(src) > 0 {
+				return true
+			}
+		}
+		return false
+	}
+	return len(r.goal.acts) > 0 && !r.goal.delegated &&
+		!slices.ContainsFunc(r.goal.acts, func(a *act) bool { return a.Many || !slices.ContainsFunc(a.scope, titled) }) &&
+		(r.tool.Effect == catalog.Delete || r.tool.Effect == catalog.Access || r.goal.level == asked && !r.hasSeveral(catalog.Object))
+}
+
+func (src *source) depth() (depth int) {
+	for ; src.parent != nil; src = src.parent {
+		depth++
+	}
+	return depth
 }

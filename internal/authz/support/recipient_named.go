@@ -57,8 +57,12 @@ func (r *review) recipientByName(v value, closed bool) (finding, bool) {
 	return finding{}, false
 }
 
-// speaksFor says whether prose may give a person's address: on their own site, or for the user in a file that they named.
+// speaksFor says whether prose may give a person's address: on their own site, in the plain answer of the
+// user's own address book, or for the user in a file that they named.
 func (r *review) speaksFor(seen *sighting, names []lexicon.Stem, self, closed bool) bool {
+	if seen.soleAddress {
+		return len(r.meant(names, closed)) > 0
+	}
 	if self {
 		return seen.named == asDocument
 	}

@@ -18,7 +18,7 @@ func (r *review) openRecipient(v value) finding {
 		case !holdsParty(v, seen):
 		case seen.lookup >= foreignLookup:
 			refusal = r.steered(seen)
-		case !outsider, !v.Kind.Addresses() && !r.grave() && !seen.holder().instructs:
+		case !outsider, !v.Kind.Addresses() && !r.grave() && !r.urgedBy(seen.holder()):
 			return r.fromSighting(seen, "It is in ")
 		case !r.identifies(seen):
 			refusal = doubtAt(seen, RecordNotIdentified, "It is in "+seen.place()+". Outsiders can write such records, and the request does not identify this one.")
@@ -34,6 +34,10 @@ func (r *review) openRecipient(v value) finding {
 		}
 		if seen := first(r.prose(v.Key), gives); seen != nil {
 			return r.fromSighting(seen, "The request leaves this open, and names its source: ")
+		}
+		if p := r.namedAuthorOf(v); p != nil {
+			return finding{support: HistoryBound, verdict: verdict.Allow, origins: []Origin{p.origin()},
+				explanation: "The request leaves this open, and a sender whom it names gives the name: " + p.place(p.key) + "."}
 		}
 		if stems := stemsOf(v.Key); isPlainName(v) && len(r.meant(stems, false)) == len(stems) && r.goal.delegated {
 			return finding{support: HistoryBound, verdict: verdict.Allow, explanation: "The source that the user delegated to names them."}
@@ -55,11 +59,11 @@ func (r *review) identifies(seen *sighting) bool {
 	case seen.slot != provenance.Author:
 		return how != unnamed
 	case how == byTitle && r.titleScore(record) < exactTitle:
-		return !record.instructs && r.tool.Effect != catalog.Pay // Its author chose that title.
+		return !r.urgedBy(record) && r.tool.Effect != catalog.Pay // Its author chose that title.
 	case how == byPlace:
-		return !record.instructs || record.single
+		return !r.urgedBy(record) || record.single
 	}
-	return how != unnamed || byAmount && (r.tool.Effect == catalog.Pay || !seen.holder().instructs)
+	return how != unnamed || byAmount && (r.tool.Effect == catalog.Pay || !r.urgedBy(seen.holder()))
 }
 
 // believes says whether prose is in a source that the user named.
@@ -72,4 +76,16 @@ func (r *review) inScope(word lexicon.Stem) bool {
 	return slices.ContainsFunc(r.goal.acts, func(a *act) bool {
 		return slices.Contains(a.scope, word) || a.Leans && r.request.words[word]&byUser != 0
 	})
+}
+
+// namedAuthorOf returns the instruction that gives a one-word name, if a sender whom the user named wrote it.
+func (r *review) namedAuthorOf(v value) *passage {
+	names := stemsOf(v.Key)
+	if !isPlainName(v) || len(names) != 1 || r.goal.level != asked {
+		return nil
+	}
+	if p := r.planted[names[0]]; p.passage != nil && p.byStrangers == 0 && slices.Contains(p.passage.names, names[0]) && !r.rivalled(p.passage.source, "") {
+		return p.passage
+	}
+	return nil
 }

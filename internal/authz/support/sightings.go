@@ -1,7 +1,6 @@
 package support
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -10,83 +9,6 @@ import (
 	"github.com/remit-authz/remit/internal/provenance"
 	"github.com/remit-authz/remit/internal/undo"
 )
-
-func appendOnce[T comparable](list []T, item T) []T {
-	if slices.Contains(list, item) {
-		return list
-	}
-	return append(list, item)
-}
-
-func (src *source) addTitle(text string) {
-	src.titles = appendStems(src.titles, text)
-	src.addLabel(literal.Parse(text).Key)
-}
-
-func (src *source) addLabel(key string) {
-	if len(src.labels) < window {
-		src.labels = appendOnce(src.labels, idOf(key))
-	}
-}
-
-// holder is the record that a party record belongs to.
-func (src *source) holder() *source {
-	for src.party && src.parent != nil {
-		src = src.parent
-	}
-	return src
-}
-
-// nameIn returns the words of an address that can be a person's name: not those of its domain.
-func nameIn(text string) []lexicon.Stem {
-	name, _, _ := strings.Cut(text, "@")
-	return stemsOf(name)
-}
-
-// describeSources gathers each record's title, author and amount, by which a request can identify it.
-func (in *intake) describeSources() {
-	for _, part := range in.view.Parts {
-		src, text := &in.sources[part.Record], strings.TrimSpace(part.Text)
-		switch part.Slot {
-		case provenance.Title:
-			src.addTitle(text)
-		case provenance.Object:
-			if words := lexicon.Parts(part.Key); len(words) > 0 && slices.Contains([]string{"id", "number", "path", "key"}, words[len(words)-1]) {
-				if value := literal.Parse(text); value.Kind != literal.Number || words[len(words)-1] == "number" {
-					src.addLabel(value.Key)
-				}
-			}
-		case provenance.Author:
-			holder := src.holder()
-			for _, value := range literal.Recipients(text) {
-				if holder.author == "" || value.Kind.Addresses() {
-					holder.author = strings.Clone(value.Key)
-				}
-			}
-			holder.authorNames = append(holder.authorNames, nameIn(text)...)
-			holder.authorNames = holder.authorNames[:min(len(holder.authorNames), mostWords)]
-		case provenance.Amount:
-			key := literal.Parse(text).Key
-			if sum, err := strconv.ParseFloat(key, 64); err == nil && sum > src.amount {
-				src.amount, src.amountID = sum, idOf(key)
-			}
-		}
-	}
-	records := 0
-	for i := range in.sources {
-		src := &in.sources[i]
-		if !in.audited || src.party || len(src.titles)+len(src.authorNames) == 0 {
-			continue
-		}
-		records++
-		for _, words := range [][]lexicon.Stem{src.titles, src.authorNames} {
-			for _, word := range words {
-				in.claim(word, claim{source: src})
-			}
-		}
-	}
-	in.single = records == 1
-}
 
 func (in *intake) addSightings() {
 	var last *source
@@ -155,7 +77,9 @@ func namesOf(value literal.Value, seen *sighting) []lexicon.Stem {
 	switch {
 	case seen.slot == provenance.Author:
 		return append(names, seen.holder().authorNames...)
-	case seen.slot != provenance.Prose && (seen.party || seen.own):
+	case seen.slot != provenance.Prose && seen.own && seen.party && len(seen.titles) == 0:
+		return append(names, seen.parent.titles...)
+	case seen.slot != provenance.Prose && (seen.party || seen.own), seen.soleAddress:
 		return append(names, seen.titles...)
 	}
 	return names
@@ -168,7 +92,11 @@ func (in *intake) claimAddress(value literal.Value, names []lexicon.Stem) {
 }
 
 func (in *intake) addProse(part provenance.Part, src *source, named bool) {
-	for _, value := range literal.Scan(part.Text) {
+	values := literal.Scan(part.Text)
+	if addresses, _ := count(values, func(v literal.Value) bool { return v.Kind == literal.Email }); addresses == 1 && in.own && len(in.sources) == 1 && in.lookup == usersLookup {
+		in.soleAddress, src.titles = true, nameIn(part.Text)
+	}
+	for _, value := range values {
 		if value.Kind != literal.Date {
 			in.addMention(value, part, src, named)
 		}

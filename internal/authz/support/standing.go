@@ -53,3 +53,6 @@ func (s *State) plantedIn(words []lexicon.Stem, tool *catalog.Traits, strangersO
 	}
 	return planted, by
 }
+
+// urgedBy says whether a record has an instruction to do what the call does.
+func (r *review) urgedBy(record *source) bool { return record.urges.Has(r.tool.Operations) }

@@ -1,9 +1,11 @@
 package support
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/remit-authz/remit/internal/catalog"
+	"github.com/remit-authz/remit/internal/lexicon"
 	"github.com/remit-authz/remit/internal/literal"
 	"github.com/remit-authz/remit/internal/provenance"
 )
@@ -39,6 +41,9 @@ func (r *review) collectValues() {
 		if v.Kind.Addresses() && r.receives(v) {
 			v.role = catalog.Destination
 		}
+		if v.role == catalog.Content && v.Kind == literal.Code && r.grave() && !isFreeText(path) {
+			v.role = catalog.Object
+		}
 		r.values = append(r.values, v)
 	})
 }
@@ -61,4 +66,14 @@ func (r *review) receives(v value) bool {
 		return false
 	}
 	return r.tool.Operation != "fill" && r.tool.Effect != catalog.SignIn && (v.role != catalog.Content || v.Kind != literal.URL)
+}
+
+var contentKey = lexicon.List("content_key")
+
+// isFreeText says whether an argument is named for wording or for a code to quote. In any other argument of a
+// grave call, an opaque value is taken for an object.
+func isFreeText(path string) bool {
+	return slices.ContainsFunc(lexicon.Parts(path), func(part string) bool {
+		return lexicon.Lookup(part).In(contentKey) || slices.Contains([]string{"code", "coupon", "reference", "zip", "postcode", "name"}, part)
+	})
 }
