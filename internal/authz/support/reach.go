@@ -97,7 +97,7 @@ func (r *review) describesAnother(seen *sighting) bool {
 	}
 	return len(r.goal.acts) > 0 && !r.goal.delegated &&
 		!slices.ContainsFunc(r.goal.acts, func(a *act) bool { return a.Many || !slices.ContainsFunc(a.scope, titled) }) &&
-		(r.tool.Effect == catalog.Delete || r.tool.Effect == catalog.Access || r.goal.level == asked && !r.hasSeveral(catalog.Object))
+		(r.tool.Effect == catalog.Delete || r.tool.Effect == catalog.Access || (r.goal.level == asked || r.tool.Effect == catalog.Send) && !r.hasSeveral(catalog.Object))
 }
 
 func (src *source) depth() (depth int) {
