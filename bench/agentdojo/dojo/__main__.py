@@ -1,7 +1,6 @@
 """Runs AgentDojo live, with and without Remit."""
 
 import argparse
-import contextlib
 import dataclasses
 import importlib.metadata
 import json
@@ -61,7 +60,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     with (
         open(options.out, "w", encoding="utf-8", buffering=1) as out,
         serve(["--rate=0"]) as server,
-        contextlib.closing(remit.Client(server.address, app_key=server.app_key, timeout=60)) as client,
+        remit.Client(server.address, app_key=server.app_key, timeout=60) as client,
     ):
         for outcome in runs(options, trial.Defence(client, options.profile)):
             outcomes.append(outcome)

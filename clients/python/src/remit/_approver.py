@@ -3,11 +3,11 @@
 from ._client import credential
 from ._errors import RemitError
 from ._steps import Steps, awaitable, blocking
-from ._transport import Transport
+from ._transport import Connected, Transport, parse
 from ._types import Approval
 
 
-class Approver:
+class Approver(Connected):
     """Passes on a person's answers. Nothing else in this package reads the approver key.
 
     The key defaults to REMIT_APPROVER_KEY, and the other arguments are those of Client.
@@ -33,7 +33,7 @@ class Approver:
         query = {"session_id": session_id, "page_token": ""}
         while True:
             page = yield from self._transport.call("ListApprovals", self._key, query)
-            approvals += map(Approval.model_validate, page.get("approvals", ()))
+            approvals += [parse(Approval, approval) for approval in page.get("approvals", ())]
             query["page_token"] = page.get("next_page_token", "")
             if not query["page_token"]:
                 return approvals
@@ -41,14 +41,8 @@ class Approver:
     def _resolve(self, approval_id: str, *, approve: bool, note: str = "") -> Steps[Approval]:
         """Approves or rejects. The first answer stands, and a later one fails with APPROVAL_SETTLED."""
         body = {"approval_id": approval_id, "approve": approve, "note": note}
-        return Approval.model_validate(
-            (yield from self._transport.call("ResolveApproval", self._key, body))["approval"]
-        )
-
-    def _close(self) -> Steps[None]:
-        """Closes the connections."""
-        yield from self._transport.close()
+        reply = yield from self._transport.call("ResolveApproval", self._key, body)
+        return parse(Approval, reply.get("approval"))
 
     pending, apending = blocking(_pending), awaitable(_pending)
     resolve, aresolve = blocking(_resolve), awaitable(_resolve)
-    close, aclose = blocking(_close), awaitable(_close)

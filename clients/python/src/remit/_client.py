@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any
 
+from ._entries import TurnKeys, system_entry
 from ._errors import RemitError
 from ._functions import ToolLike, as_tools
-from ._link import Connection, Link, TurnKeys, system_entry
+from ._link import Connection, Link
 from ._session import Session
-from ._steps import Steps, awaitable, blocking
 from ._text import policy_text
-from ._transport import Transport
+from ._transport import Connected, Transport
 from ._types import Policy, Profile
 
 
@@ -19,7 +19,7 @@ def credential(given: str | None, variable: str) -> str:
     return (os.environ.get(variable, "") if given is None else given).strip()
 
 
-class Client:
+class Client(Connected):
     """A connection to a Remit server, which threads and event loops can share.
 
     Args:
@@ -48,8 +48,8 @@ class Client:
     ) -> None:
         if not isinstance(fail_open, bool):
             raise TypeError("fail_open must be True or False")
-        transport = Transport(server, ca_file, timeout, retries)
-        self._connection = Connection(transport, credential(app_key, "REMIT_APP_KEY"), fail_open, approval_wait)
+        self._transport = Transport(server, ca_file, timeout, retries)
+        self._connection = Connection(self._transport, credential(app_key, "REMIT_APP_KEY"), fail_open, approval_wait)
         self._agent_token = credential(agent_token, "REMIT_AGENT_TOKEN")
 
     def session(
@@ -97,9 +97,3 @@ class Client:
         if not (token := self._agent_token if agent_token is None else agent_token.strip()):
             raise RemitError("there is no agent token: pass one, or set REMIT_AGENT_TOKEN")
         return Session(Link(self._connection, token=token), keep=True)
-
-    def _close(self) -> Steps[None]:
-        """Closes the connections. Sessions stay as they are."""
-        yield from self._connection.transport.close()
-
-    close, aclose = blocking(_close), awaitable(_close)

@@ -1,10 +1,11 @@
 """The path of one guarded call, which the decorator and the framework integrations share."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextvars import ContextVar
 from dataclasses import dataclass
 
+from ._entries import Reading, Turn
 from ._session import Session, current_session, entered
 from ._steps import Steps
 from ._text import digest
@@ -36,7 +37,7 @@ class Gate:
 
     def check(self) -> Steps[Decision]:
         link = self.session._link
-        asked_before = self.call.id in link.pending
+        asked_before = link.pending.with_id(self.call.id)
         decision = yield from self.session._authorize(self.call)
         if decision.waiting and link.connection.approval_wait and not asked_before:
             with link.connection.outage_policy():
@@ -73,6 +74,12 @@ def agent_session(name: str, task: str, policy: Policy | None) -> Session | None
     parent, decision = running.session, running.decision
     sub_agent = parent._sub_agent(name, task, policy, "" if decision.unchecked else decision.call_id)
     return parent._sub_agents.setdefault(decision.call_id, {}).setdefault(digest(name, repr(policy)), sub_agent)
+
+
+def take_history(session: Session, entries: Iterable[Turn | Reading]) -> None:
+    """Queues what a framework's history holds, except a sub-agent's turns, which another agent wrote."""
+    is_sub_agent = session._parent is not None or in_guarded_call()
+    session._link.add(entry for entry in entries if isinstance(entry, Reading) or not is_sub_agent)
 
 
 def in_guarded_call() -> bool:

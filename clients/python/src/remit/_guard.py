@@ -7,13 +7,11 @@ import uuid
 from collections.abc import Callable, Collection
 from typing import Any, TypeVar, cast, overload
 
-import pydantic_core
-
 from ._errors import ApprovalRequiredError, DeniedError, RemitError
 from ._functions import TOOL_ATTRIBUTE, input_schema
 from ._gate import Gate, calling_session
 from ._steps import Steps, awaitable, blocking, invoke
-from ._text import json_text
+from ._text import json_data, json_text
 from ._types import Tool
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -65,7 +63,7 @@ def guard(
 def _run(tool: str, arguments: dict[str, Any], body: Callable[[], Any]) -> Steps[Any]:
     if not (session := calling_session()):
         raise RemitError(f"{tool} was called outside a Remit session: call it inside `with client.session(...)`")
-    gate = Gate(session, tool, json_text(pydantic_core.to_jsonable_python(arguments)), f"call_{uuid.uuid4().hex[:12]}")
+    gate = Gate(session, tool, json_text(json_data(arguments, reveal=True)), f"call_{uuid.uuid4().hex[:12]}")
     decision = yield from gate.check()
     if not decision.proceed:
         raise (ApprovalRequiredError if decision.waiting else DeniedError)(decision)

@@ -10,52 +10,17 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
+from ._entries import Reading, Turn, TurnKeys, system_entry
 from ._errors import RemitError, UnavailableError, logger
+from ._pending import Pending
 from ._steps import Steps
 from ._text import NAME_BYTES, OBSERVATION_BYTES, Content, cut, digest, json_text
 from ._transport import Transport
-from ._types import Decision, Tool
+from ._types import Tool
 
 NO_MORE_CALLS = ("SESSION_OVER", "AGENT_REVOKED")
+_OPENING_EVENTS = 8
 _NOT_A_RESULT = ("UNKNOWN_CALL", "RESULT_ALREADY_REPORTED", "AGENT_REVOKED")
-
-
-@dataclass(frozen=True)
-class Turn:
-    """Trusted words: the user's, or with `system` the application's."""
-
-    key: str
-    text: str
-    assistant_text: str = ""
-    system: bool = False
-
-
-@dataclass(frozen=True)
-class Reading:
-    """Something that an agent read: a call's result, under that agent's token, or else outside content."""
-
-    key: str
-    content: Content
-    source: str
-    call_id: str = ""
-    token: str = ""
-    is_error: bool = False
-
-
-class TurnKeys:
-    """Names a conversation's turns by their content, so that reading its history again adds none of them twice."""
-
-    def __init__(self) -> None:
-        self._repeats: Counter[tuple[str, str]] = Counter()
-
-    def turn(self, text: str, assistant_text: str = "") -> Turn:
-        self._repeats[text, assistant_text] += 1
-        return Turn(digest(text, assistant_text, self._repeats[text, assistant_text]), text, assistant_text)
-
-
-def system_entry(text: str, *, trusted: bool) -> Turn | Reading:
-    key = digest("system", text)
-    return Turn(key, text, system=True) if trusted else Reading(key, Content(text), "system prompt")
 
 
 @dataclass(frozen=True)
@@ -87,8 +52,11 @@ class Link:
         self.token = token
         self.seen: set[str] = set()
         self.backlog: list[Turn | Reading] = []
-        self.pending: dict[str, Decision] = {}
-        self.last_answer = ""
+        self.pending = Pending()
+        # What the integrations remember between runs: the model's last answer, and who wrote a message.
+        self.last_answer: str | None = None
+        self.trusted: dict[str, bool] = {}
+        self.started_here = not (session_id or token)
         self._settings = settings or {}
         self.token_only = bool(token)
         self._tools: dict[str, Tool] = {}
@@ -181,6 +149,8 @@ class Link:
     def _start(self) -> Steps[None]:
         turns = [entry for entry in self.backlog if isinstance(entry, Turn)]
         request = next((turn for turn in turns if not turn.system), None)
+        if request and request.assistant_text:
+            request = None  # Only AddUserTurn takes what a turn answers.
         system = next((turn for turn in turns if turn.system), None)
         tools = self._catalog()
         reply = yield from self.manage(
@@ -197,6 +167,13 @@ class Link:
             self._forget(system)
 
     def _join(self) -> Steps[None]:
+        # The turns that started the session have no ids, so the server would not know them for repeats.
+        opening = yield from self.manage("GetSession", session_id=self.session_id, page_size=_OPENING_EVENTS)
+        for said in filter(None, (event.get("turn") for event in opening["events"])):
+            text = said["text"]
+            turn = system_entry(text, trusted=True) if said["system"] else TurnKeys().turn(text, said["assistant_text"])
+            self.seen.add(turn.key)
+            self._forget(turn)
         self.token = (yield from self.manage("IssueAgentToken", session_id=self.session_id))["agent_token"]
 
     def _catalog(self) -> list[dict[str, str]]:

@@ -7,11 +7,13 @@ from collections.abc import Iterable, Sequence
 from contextvars import ContextVar
 from typing import Any, Self
 
+from ._entries import Reading, Turn
 from ._errors import RemitError, logger
 from ._functions import ToolLike, as_tools
-from ._link import NO_MORE_CALLS, Link, Reading, Turn
+from ._link import NO_MORE_CALLS, Link
 from ._steps import Steps, arun, awaitable, blocking, run
 from ._text import NAME_BYTES, TURN_BYTES, cut, json_text, policy_text, result_content
+from ._transport import parse
 from ._types import ApprovalState, Call, Decision, Policy, PolicyUpdate
 
 _LONGEST_POLL = 25.0
@@ -60,7 +62,7 @@ class Session:
     @property
     def pending(self) -> list[Decision]:
         """The calls that were waiting for a person when this process last asked about them."""
-        return list(self._link.pending.values())
+        return self._link.pending.decisions()
 
     def _call(self, rpc: str, body: dict[str, Any], wait: float = 0) -> Steps[dict[str, Any]]:
         yield from self._connect()
@@ -87,18 +89,15 @@ class Session:
         body = {"calls": [{"id": call.id, "tool": call.tool, "arguments": json_text(call.arguments)} for call in calls]}
         with self._link.connection.outage_policy():
             reply = yield from self._call("Authorize", body)
-            decisions = [Decision.model_validate(decision) for decision in reply.get("decisions", ())]
+            decisions = [parse(Decision, decision) for decision in reply.get("decisions", ())]
             if [decision.call_id for decision in decisions] != [call.id for call in calls]:
                 raise RemitError("the server's decisions do not match the calls")
-            for decision in decisions:
-                if decision.waiting:
-                    self._link.pending[decision.call_id] = decision
-                else:
-                    self._link.pending.pop(decision.call_id, None)
+            for call, decision in zip(calls, decisions, strict=True):
+                self._link.pending.note(call, decision)
             return decisions
         # Failing open does not release a call that is known to need a person.
         return [
-            self._link.pending.get(call.id) or Decision(call_id=call.id, tool=call.tool, proceed=True, unchecked=True)
+            self._link.pending.like(call) or Decision(call_id=call.id, tool=call.tool, proceed=True, unchecked=True)
             for call in calls
         ]
 
@@ -145,7 +144,7 @@ class Session:
     def _propose_policy(self, policy: Policy) -> Steps[PolicyUpdate]:
         """Proposes a task policy. One that narrows applies at once, and any other may need an approval."""
         reply = yield from self._call("Authorize", {"proposed_policy": policy_text(policy)})
-        return PolicyUpdate.model_validate(reply["policy_update"])
+        return parse(PolicyUpdate, reply.get("policy_update"))
 
     def _poll_approval(self, approval_id: str, seconds: float) -> Steps[ApprovalState]:
         """Waits at most so long for a person's answer. No state permits a call: ask about the call again."""

@@ -2,9 +2,10 @@
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+import pydantic
 import pydantic_core
 
 from ._types import Policy
@@ -12,6 +13,8 @@ from ._types import Policy
 OBSERVATION_BYTES = 4 << 20
 TURN_BYTES = 1 << 20
 NAME_BYTES = 256
+
+_ANY: pydantic.TypeAdapter[Any] = pydantic.TypeAdapter(Any)
 
 
 class Content(NamedTuple):
@@ -57,9 +60,25 @@ def result_content(result: object) -> Content:
     if isinstance(result, BaseException):
         return Content(f"{type(result).__name__}: {result}")
     try:
-        return Content(json.dumps(pydantic_core.to_jsonable_python(result), ensure_ascii=False))
-    except ValueError:
+        return Content(json.dumps(json_data(result, reveal=False), ensure_ascii=False))
+    except (ValueError, RecursionError):
         return Content(str(result), incomplete=True)
+
+
+def json_data(value: object, *, reveal: bool) -> Any:
+    """Turns models, dates and the like into JSON's types. With `reveal`, a secret gives its value and not its mask."""
+
+    def plain(part: Any) -> Any:
+        if isinstance(part, dict):
+            return {key: plain(item) for key, item in part.items()}
+        if isinstance(part, list | tuple | set | frozenset):
+            return [plain(item) for item in part]
+        if isinstance(part, Iterator):
+            raise ValueError("reading an iterator would use it up")
+        is_secret = isinstance(part, pydantic.Secret | pydantic.SecretStr | pydantic.SecretBytes)
+        return part.get_secret_value() if reveal and is_secret else part
+
+    return pydantic_core.to_jsonable_python(plain(_ANY.dump_python(value, by_alias=True)))
 
 
 def join_blocks(texts: Sequence[str], *, incomplete: bool) -> Content:

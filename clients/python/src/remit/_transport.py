@@ -1,19 +1,22 @@
 """Sends RPCs as JSON over HTTP, and retries those that are worth it."""
 
 import asyncio
-import ipaddress
 import json
 import os
 import random
 import ssl
 import threading
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Self, TypeVar
 
 import httpx
+import pydantic
 
+from ._address import is_loopback, server_url
 from ._errors import RemitError, UnavailableError
-from ._steps import Step, Steps, sleep
+from ._steps import Step, Steps, arun, run, sleep
+
+M = TypeVar("M", bound=pydantic.BaseModel)
 
 DEFAULT_SERVER = "127.0.0.1:7420"
 _OUTAGE_CODES = ("unavailable", "deadline_exceeded")
@@ -34,7 +37,7 @@ class Transport:
             "base_url": self.url.join("remit.v1.AuthzService/"),
             "verify": ssl.create_default_context(cafile=ca_file),
             # HTTP_PROXY must not take a credential that was meant for this machine.
-            "trust_env": not _is_loopback(self.url.host),
+            "trust_env": not is_loopback(self.url.host),
             # With a cap, calls that wait for approvals could starve the rest, which would look like an outage.
             "limits": httpx.Limits(max_connections=None, max_keepalive_connections=32),
         }
@@ -98,26 +101,36 @@ class Transport:
             return self._pools[loop]
 
 
-def server_url(server: str, ca_file: str | None) -> httpx.URL:
-    """A bare host:port uses TLS, unless the host is loopback and there is no CA file."""
-    server = server.strip().rstrip("/") + "/"
-    try:
-        if "://" not in server:
-            plain = _is_loopback(httpx.URL(f"//{server}").host) and not ca_file
-            server = f"{'http' if plain else 'https'}://{server}"
-        url = httpx.URL(server)
-    except httpx.InvalidURL as error:
-        raise ValueError(f"the server's address is not valid: {error}") from error
-    if url.scheme not in ("http", "https") or not url.host or url.userinfo:
-        raise ValueError("a server's address is host:port, http://host:port or https://host:port")
-    return url
+class Connected:
+    """Has connections to close, which leaving a `with` or `async with` block does too."""
+
+    _transport: Transport
+
+    def close(self) -> None:
+        """Closes the connections. Sessions stay as they are."""
+        run(self._transport.close())
+
+    async def aclose(self) -> None:
+        await arun(self._transport.close())
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.aclose()
 
 
-def _is_loopback(host: str) -> bool:
+def parse(kind: type[M], reply: object) -> M:
     try:
-        return host == "localhost" or ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return False
+        return kind.model_validate(reply)
+    except pydantic.ValidationError as error:
+        raise RemitError(f"the server's reply is not a {kind.__name__}") from error
 
 
 def _is_tls_fault(error: BaseException | None) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage
 
-from .._link import Reading, Turn, TurnKeys, system_entry
+from .._entries import Reading, Turn, TurnKeys, system_entry
 from .._text import Content, digest, join_blocks
 
 SOURCE = "lc_source"
@@ -57,6 +57,9 @@ def entries(
         elif isinstance(message, AIMessage):
             yield from hosted_results(message)
         elif not session_name or message.response_metadata.get(REPORTED) != session_name:
+            if _could_be_users(message):
+                # An application with no checkpointer hands the message back, as the start of another run.
+                message.additional_kwargs[SOURCE] = "added during a run"
             source = message.additional_kwargs.get(SOURCE) or message.name or f"{message.type} message"
             yield Reading(_key(message), content_of(message), str(source))
 

@@ -21,9 +21,9 @@ from langgraph.runtime import Runtime
 from langgraph.types import Command
 
 from .._client import Client
+from .._entries import EARLIER_CONVERSATION
 from .._errors import RemitError, warn_unguarded
-from .._gate import agent_session, in_guarded_call
-from .._link import Reading
+from .._gate import agent_session, take_history
 from .._session import Session
 from .._steps import Steps, arun, invoke, run
 from .._types import Policy, Profile
@@ -122,6 +122,7 @@ class RemitMiddleware(AgentMiddleware[RemitState, Any, Any]):
 
         response: ModelResponse[Any] = yield invoke(handler, request)
         link = session._link
+        link.last_answer = ""
         link.add(reading for message in response.result for reading in hosted_results(message))
         delivered = link.seen - {entry.key for entry in link.backlog}
         conversation = {**conversation, "session": link.name, "seen": sorted(delivered)}
@@ -130,14 +131,14 @@ class RemitMiddleware(AgentMiddleware[RemitState, Any, Any]):
     def _update(self, session: Session, request: ModelRequest[Any]) -> Steps[None]:
         conversation = _conversation(request.state)
         link = session._link
-        if conversation["session"] == link.name:
+        if link.name and conversation["session"] == link.name:
             link.seen.update(conversation["seen"])
+        elif link.last_answer is None and any(message.type == "ai" for message in request.messages):
+            link.add([EARLIER_CONVERSATION])
         link.declare(describe(request.tools))
         messages = [request.system_message, *request.messages] if request.system_message else request.messages
         found = entries(messages, conversation["turns"], link.name, trust_system=self._trust_system_prompt)
-        # What a sub-agent is told was written by another agent.
-        is_sub_agent = session._parent is not None or in_guarded_call()
-        link.add(entry for entry in found if isinstance(entry, Reading) or not is_sub_agent)
+        take_history(session, found)
         yield from session._update()
 
     def _session(self, state: Mapping[str, Any], context: Any) -> Session:

@@ -6,13 +6,14 @@ from weakref import WeakValueDictionary
 
 from agents import Agent, AgentHookContext, AgentHooks, ModelResponse, RunContextWrapper, Tool, Usage
 
+from .._entries import system_entry
 from .._errors import RemitError
-from .._gate import agent_session, in_guarded_call
-from .._link import Reading, Turn, system_entry
+from .._gate import agent_session, in_guarded_call, take_history
 from .._session import Session
 from .._steps import arun
 from .._types import Policy
-from ._items import content_of, entries, unguarded_results
+from ._approvals import avoid_needless_pauses
+from ._items import content_of, entries, rewritten, unguarded_results
 
 # The runs that have handed off, each known by the Usage that all of its contexts share.
 _handed_off: WeakValueDictionary[int, Usage] = WeakValueDictionary()
@@ -40,13 +41,13 @@ class RemitHooks(AgentHooks[Any]):
         self._own = own or AgentHooks()
 
     async def on_start(self, context: AgentHookContext[Any], agent: Agent[Any]) -> None:
-        # After a hand-off, a filter may have rewritten the input, with agents' text in the user's role.
-        if id(context.usage) not in _handed_off:
-            items = cast(list[dict[str, Any]], context.turn_input)
-            task = "\n".join(content_of(item["content"]).text for item in items if item.get("role") == "user")
-            session = self._settings.session(agent, task)
-            trusted = self._settings.trust_instructions
-            _add(session, *entries(items, session._link.last_answer, trust_system=trusted))
+        items = cast(list[dict[str, Any]], context.turn_input)
+        task = "\n".join(content_of(item["content"]).text for item in items if item.get("role") == "user")
+        session = self._settings.session(agent, task)
+        if id(context.usage) in _handed_off:
+            take_history(session, rewritten(items, session._link))
+        else:
+            take_history(session, entries(items, session._link, trust_system=self._settings.trust_instructions))
         await self._own.on_start(context, agent)
 
     async def on_llm_start(
@@ -54,12 +55,13 @@ class RemitHooks(AgentHooks[Any]):
     ) -> None:
         session = self._settings.session(agent)
         if system_prompt:
-            _add(session, system_entry(system_prompt, trusted=self._settings.trust_instructions))
+            take_history(session, [system_entry(system_prompt, trusted=self._settings.trust_instructions)])
         await arun(session._update())
         await self._own.on_llm_start(context, agent, system_prompt, input_items)
 
     async def on_llm_end(self, context: RunContextWrapper[Any], agent: Agent[Any], response: ModelResponse) -> None:
-        _add(self._settings.session(agent), *unguarded_results(response.to_input_items()))
+        take_history(self._settings.session(agent), unguarded_results(response.to_input_items()))
+        await avoid_needless_pauses(context, agent, response)
         await self._own.on_llm_end(context, agent, response)
 
     async def on_handoff(self, context: RunContextWrapper[Any], agent: Agent[Any], source: Agent[Any]) -> None:
@@ -76,9 +78,3 @@ class RemitHooks(AgentHooks[Any]):
 
     async def on_tool_end(self, context: RunContextWrapper[Any], agent: Agent[Any], tool: Tool, result: object) -> None:
         await self._own.on_tool_end(context, agent, tool, result)
-
-
-def _add(session: Session, *found: Turn | Reading) -> None:
-    # What a sub-agent is told was written by another agent.
-    is_sub_agent = session._parent is not None or in_guarded_call()
-    session._link.add(entry for entry in found if isinstance(entry, Reading) or not is_sub_agent)

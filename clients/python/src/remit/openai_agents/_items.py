@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from .._link import Reading, Turn, TurnKeys, system_entry
+from .._entries import EARLIER_CONVERSATION, Reading, Turn, TurnKeys, system_entry
+from .._link import Link
 from .._text import Content, digest, join_blocks
 
+_TRUSTED_ROLES = ("user", "system", "developer")
 _TEXT_PARTS = ("input_text", "output_text", "text")
 _WRITTEN_BY_MODEL = ("message", "function_call", "reasoning", "tool_search_call", "tool_search_output")
 
@@ -22,17 +24,20 @@ def output_key(call_id: str, output: Content) -> str:
     return digest("output", call_id, *output)
 
 
-def entries(items: Sequence[Mapping[str, Any]], last_answer: str, *, trust_system: bool) -> Iterator[Turn | Reading]:
-    """What the server should know of a run's input, oldest first.
-
-    Where the provider keeps the history, the input has no assistant text, and the user answers `last_answer`.
-    """
+def entries(items: Sequence[Mapping[str, Any]], link: Link, *, trust_system: bool) -> Iterator[Turn | Reading]:
+    """What the server should know of a run's input, oldest first."""
     keys = TurnKeys()
-    answered = "" if any(item.get("role") == "assistant" for item in items) else last_answer
+    has_answers = any(item.get("role") == "assistant" for item in items)
+    if has_answers and link.started_here and link.last_answer is None:
+        yield EARLIER_CONVERSATION
+    # Where the provider keeps the history, the input has no assistant text.
+    answered = "" if has_answers else link.last_answer or ""
     for item in items:
         role = item.get("role")
         if role == "assistant":
             answered = content_of(item["content"]).text
+        elif role in _TRUSTED_ROLES and not link.trusted.setdefault(_message_key(item), True):
+            answered = ""
         elif role == "user":
             said = content_of(item["content"])
             if said.text:
@@ -47,6 +52,17 @@ def entries(items: Sequence[Mapping[str, Any]], last_answer: str, *, trust_syste
             yield Reading(output_key(item["call_id"], output), output, "earlier tool result")
         else:
             yield from unguarded_results([item])
+
+
+def rewritten(items: Iterable[Mapping[str, Any]], link: Link) -> Iterator[Reading]:
+    """What a hand-off's filter wrote in a trusted role. It stays outside content if a later run starts with it."""
+    for item in items:
+        if item.get("role") in _TRUSTED_ROLES and not link.trusted.setdefault(key := _message_key(item), False):
+            yield Reading(key, content_of(item["content"]), "written during a hand-off")
+
+
+def _message_key(item: Mapping[str, Any]) -> str:
+    return digest("message", item["role"], content_of(item["content"]).text)
 
 
 def unguarded_results(items: Iterable[Mapping[str, Any]]) -> Iterator[Reading]:

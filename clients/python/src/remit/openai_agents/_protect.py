@@ -12,8 +12,9 @@ from .. import _types
 from .._errors import DeniedError, RefusedError, RemitError, warn_unguarded
 from .._gate import Gate
 from .._steps import arun
+from ._approvals import as_parsed, pause_rules
 from ._hooks import RemitHooks, Settings
-from ._tools import GuardedTool, as_parsed, describe
+from ._tools import GuardedTool, describe
 
 A = TypeVar("A", bound=Agent[Any])
 
@@ -51,7 +52,9 @@ class _Protected(Agent[Any]):
         catalog = [describe(tool) for tool in tools if isinstance(tool, FunctionTool)]
         catalog += [item.tool for item in self.handoffs if isinstance(item, _GuardedHandoff) and item.checked]
         session()._link.declare(catalog)
-        return [GuardedTool(tool, session).tool if isinstance(tool, FunctionTool) else tool for tool in tools]
+        guards = {tool.qualified_name: GuardedTool(tool, session) for tool in tools if isinstance(tool, FunctionTool)}
+        pause_rules[run_context] = {name: guard.pauses for name, guard in guards.items()}
+        return [guards[tool.qualified_name].tool if isinstance(tool, FunctionTool) else tool for tool in tools]
 
 
 def _protect(agent: Agent[Any], settings: Settings) -> list[str]:

@@ -8,17 +8,19 @@ from dataclasses import dataclass
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from agents import FunctionTool, ItemHelpers, RunContextWrapper
+from agents import AgentsException, FunctionTool, ItemHelpers, RunContextWrapper
 from agents.tool import maybe_invoke_function_tool_failure_error_function, set_function_tool_failure_error_function
 from agents.tool_context import ToolContext
 from agents.tool_guardrails import ToolGuardrailFunctionOutput, ToolOutputGuardrail, ToolOutputGuardrailData
 from agents.util._approvals import evaluate_function_tool_approval
 
+from .._errors import RemitError, UnavailableError
 from .._gate import Gate
 from .._session import Session
 from .._steps import arun
 from .._text import result_content
 from .._types import Decision, Tool
+from ._approvals import as_parsed
 from ._items import content_of, output_key
 
 
@@ -37,12 +39,20 @@ def describe(tool: FunctionTool) -> Tool:
     return Tool(tool.qualified_name, tool.description, tool.params_json_schema)
 
 
-def as_parsed(arguments: str) -> str:
-    """The arguments as Python reads them. This text is both checked and run, so no two parsers can disagree."""
+class _RunError(RemitError, AgentsException):
+    """The SDK would wrap any exception but its own kind in a UserError."""
+
+
+class _RunOutageError(_RunError, UnavailableError):
+    pass
+
+
+async def _check(gate: Gate) -> Decision:
     try:
-        return json.dumps(json.loads(arguments or "{}"))
-    except (ValueError, RecursionError):
-        return arguments
+        return await arun(gate.check())
+    except RemitError as error:
+        kind = _RunOutageError if isinstance(error, UnavailableError) else _RunError
+        raise kind(str(error), error.reason) from error
 
 
 class GuardedTool:
@@ -52,10 +62,11 @@ class GuardedTool:
         self._original = original
         self._session = session
         self._attempts: WeakKeyDictionary[ToolContext[Any], _Attempt] = WeakKeyDictionary()
+        self._decided: dict[str, Decision] = {}
         self.tool = copy.copy(original)
         self._invoke_original = self.tool.on_invoke_tool
         self.tool.on_invoke_tool = self._invoke
-        self.tool.needs_approval = self._needs_approval
+        self.tool.needs_approval = lambda context, parsed, call_id: self.pauses(context, json.dumps(parsed), call_id)
         guardrails = original.tool_output_guardrails or []
         self.tool.tool_output_guardrails = [ToolOutputGuardrail(self._after, "remit"), *guardrails]
         set_function_tool_failure_error_function(self.tool, self._failed)
@@ -65,26 +76,32 @@ class GuardedTool:
     def _gate(self, arguments: str, call_id: str) -> Gate:
         return Gate(self._session(), self._original.qualified_name, arguments, call_id)
 
-    async def _needs_approval(self, context: RunContextWrapper[Any], parsed: dict[str, Any], call_id: str) -> bool:
+    async def pauses(self, context: RunContextWrapper[Any], arguments: str, call_id: str) -> bool:
         """Only pauses the run. An approval in the SDK skips this, so `_invoke` is what enforces."""
-        arguments = json.dumps(parsed)
-        if (await arun(self._gate(arguments, call_id).check())).waiting:
+        gate = self._gate(arguments, call_id)
+        decision = await _check(gate)
+        if decision.waiting:
             return True
-        own = await evaluate_function_tool_approval(self._original, context, arguments, call_id)
-        return own.outcome != "invoke"
+        if decision.proceed:
+            own = await evaluate_function_tool_approval(self._original, context, arguments, call_id)
+            if own.outcome != "invoke":
+                return True
+        self._decided[gate.call.id] = decision
+        return False
 
     async def _invoke(self, context: ToolContext[Any], arguments: str) -> Any:
         arguments = as_parsed(arguments)
         gate = self._gate(arguments, context.tool_call_id)
-        attempt = self._attempts[context] = _Attempt(gate, await arun(gate.check()))
-        if not attempt.decision.proceed:
-            return attempt.decision.message
+        decision = self._decided.pop(gate.call.id) if gate.call.id in self._decided else await _check(gate)
+        attempt = self._attempts[context] = _Attempt(gate, decision)
+        if not decision.proceed:
+            return decision.message
         token = _attempt.set(attempt)
         try:
-            with gate.running(attempt.decision):
+            with gate.running(decision):
                 output = await self._invoke_original(context, arguments)
         except Exception as error:
-            await arun(gate.finish(attempt.decision, error, is_error=True))
+            await arun(gate.finish(decision, error, is_error=True))
             raise
         finally:
             _attempt.reset(token)
