@@ -40,7 +40,7 @@ func (a *Authority) Authorize(ctx context.Context, request *remitv1.AuthorizeReq
 		if err := c.readyToDecide(len(request.GetCalls())); err != nil {
 			return err
 		}
-		response.Decisions = s.decide(c, agent, request.GetCalls())
+		response.Decisions = s.decide(c, agent, request.GetCalls(), s.session.Batch(agent, request.GetChosenWithCallId()))
 		return nil
 	})
 	if len(request.GetObservations()) > 0 {
@@ -74,8 +74,8 @@ func (s *step) takeIn(c *consultation, agent *authz.Agent, observations []*remit
 }
 
 // decide folds each decision before the next is made, so that one batch cannot overrun a limit.
-func (s *step) decide(c *consultation, agent *authz.Agent, calls []*remitv1.Call) []*remitv1.Decision {
-	circumstances, batch := s.circumstances(), int64(len(s.session.History))
+func (s *step) decide(c *consultation, agent *authz.Agent, calls []*remitv1.Call, batch int64) []*remitv1.Decision {
+	circumstances := s.circumstances()
 	decisions, seen := make([]*remitv1.Decision, len(calls)), map[string]bool{}
 	for i, call := range calls {
 		parsed := authz.NewCall(call.GetId(), call.GetTool(), call.GetArguments())

@@ -156,3 +156,19 @@ func TestTerminateEndsTheBatchAndTheSession(t *testing.T) {
 	wantReason(t, err, "SESSION_OVER")
 	wantEqual(t, "state", a.read().GetSession().GetState(), remitv1.SessionState_SESSION_STATE_TERMINATED)
 }
+
+func TestParallelCallsMayComeOneAtATime(t *testing.T) {
+	w := newWorld(t)
+	for _, together := range []bool{true, false} {
+		a, first := w.start("See to my money.", ""), w.newCall("read_inbox", "")
+		a.expect(first, allow)
+		request := &remitv1.AuthorizeRequest{Calls: []*remitv1.Call{w.payment(stranger, 5)}, ChosenWithCallId: "unknown"}
+		if together {
+			request.ChosenWithCallId = first.GetId()
+		}
+		apart, err := w.Authorize(a.ctx, request)
+		noError(t, err)
+		inOneBatch := w.start("See to my money.", "").batch(first, w.payment(stranger, 5))[1]
+		wantEqual(t, "deciding as in one batch", apart.GetDecisions()[0].GetMessage() == inOneBatch.GetMessage(), together)
+	}
+}

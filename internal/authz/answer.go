@@ -20,6 +20,14 @@ func (s *Session) approvalDeadline(c Circumstances) time.Time {
 	return slices.MinFunc([]time.Time{c.Now.Add(c.ApprovalLifetime), s.Start.ExpiresAt}, time.Time.Compare)
 }
 
+// Batch numbers calls that were chosen together, and with this earlier one if the agent has made it.
+func (s *Session) Batch(agent *Agent, chosenWith string) int64 {
+	if record := agent.calls[chosenWith]; record != nil {
+		return record.decided.Batch
+	}
+	return int64(len(s.History))
+}
+
 // Answer is Decide with retries and approvals. It returns the answer, and the events that must be stored
 // before that is sent. A plain retry has none. repeated says that the batch has already used this call id.
 func (s *Session) Answer(c Circumstances, agent *Agent, call Call, batch int64, repeated bool) (*event.Decided, []event.Event) {
@@ -34,6 +42,7 @@ func (s *Session) Answer(c Circumstances, agent *Agent, call Call, batch int64, 
 		if earlier = record.decided; earlier.Decision.Verdict != verdict.Ask || s.Start.Shadow {
 			return earlier, nil
 		}
+		batch = earlier.Batch
 	}
 	decided := s.Decide(c.Operator, agent, call, batch)
 	s.applyRuling(c, agent, decided)

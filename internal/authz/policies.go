@@ -3,6 +3,8 @@ package authz
 import (
 	"bytes"
 	"cmp"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/remit-authz/remit/internal/authz/event"
 	"github.com/remit-authz/remit/internal/catalog"
@@ -74,7 +76,8 @@ func (s *Session) policyCall(tool string, arguments map[string]any) policy.Call 
 }
 
 func forbids(owner string, outcome policy.Outcome) objection {
-	explanation := outcome.Explanation
+	finding := sentence(outcome.Explanation)
+	explanation := finding
 	if outcome.Message != "" {
 		explanation += " Its message: " + outcome.Message
 	}
@@ -83,9 +86,14 @@ func forbids(owner string, outcome policy.Outcome) objection {
 			Code: cmp.Or(causeCodes[outcome.Cause], CodeRuleUnevaluable), Stage: StagePolicy, Verdict: outcome.Verdict,
 			Explanation: explanation, Rule: owner + ": " + outcome.Rule, Firm: true,
 		},
-		advice:    cmp.Or(outcome.Message, outcome.Explanation+" "+carryOn),
+		advice:    cmp.Or(outcome.Message, finding+" "+carryOn),
 		terminate: outcome.Terminate,
 	}
+}
+
+func sentence(clause string) string {
+	first, size := utf8.DecodeRuneInString(clause)
+	return string(unicode.ToUpper(first)) + clause[size:] + "."
 }
 
 func sameTool(before, after *catalog.Catalog, name string) bool {

@@ -51,8 +51,8 @@ func wantEveryCallToFail(t *testing.T, ctx context.Context, s store.Store) {
 }
 
 func TestAStepIsOneRoundTrip(t *testing.T) {
-	link := newLink(t, pgtest.URL(t))
-	s := open(t, link.url+"&pool_max_conns=1")
+	link := pgtest.NewLink(t, pgtest.URL(t))
+	s := open(t, link.URL+"&pool_max_conns=1")
 	n := 0
 	for name, step := range map[string]func(id string) store.Step{
 		"plain": func(id string) store.Step { return storetest.Plain(id, 1, "x") },
@@ -66,9 +66,9 @@ func TestAStepIsOneRoundTrip(t *testing.T) {
 		var trips []int64
 		for range 5 {
 			n++
-			before := link.exchanges.Load()
+			before := link.Exchanges.Load()
 			must(t, s.Append(t.Context(), step(strconv.Itoa(n))))
-			trips = append(trips, link.exchanges.Load()-before)
+			trips = append(trips, link.Exchanges.Load()-before)
 		}
 		if slices.Min(trips) != 1 {
 			t.Errorf("%s: %v round trips", name, trips)
@@ -78,8 +78,8 @@ func TestAStepIsOneRoundTrip(t *testing.T) {
 
 func TestALostReplyIsNeitherSuccessNorConflict(t *testing.T) {
 	url := pgtest.URL(t)
-	link := newLink(t, url)
-	s, witness, batches := open(t, link.url), open(t, url), bareEngine(t, link.url)
+	link := pgtest.NewLink(t, url)
+	s, witness, batches := open(t, link.URL), open(t, url), bareEngine(t, link.URL)
 	for id, send := range map[string]func(store.Step) error{
 		"plain": func(step store.Step) error { return s.Append(t.Context(), step) },
 		"first": func(step store.Step) error {
@@ -91,14 +91,14 @@ func TestALostReplyIsNeitherSuccessNorConflict(t *testing.T) {
 			return err
 		},
 	} {
-		link.losing.Store(true)
-		if err := send(storetest.Plain(id, 1, lostMark)); err == nil || errors.Is(err, store.ErrConflict) {
+		link.Losing.Store(true)
+		if err := send(storetest.Plain(id, 1, pgtest.LostMark)); err == nil || errors.Is(err, store.ErrConflict) {
 			t.Errorf("%s: got %v", id, err)
 		}
-		if got := bodies(t, witness, id); !slices.Equal(got, []string{lostMark}) {
+		if got := bodies(t, witness, id); !slices.Equal(got, []string{pgtest.LostMark}) {
 			t.Errorf("%s: stored %q", id, got)
 		}
-		if err := s.Append(t.Context(), storetest.Plain(id, 1, lostMark)); !errors.Is(err, store.ErrConflict) {
+		if err := s.Append(t.Context(), storetest.Plain(id, 1, pgtest.LostMark)); !errors.Is(err, store.ErrConflict) {
 			t.Errorf("%s: a second try gave %v", id, err)
 		}
 	}
@@ -108,17 +108,17 @@ func TestCallsToASilentServerEnd(t *testing.T) {
 	for name, timeout := range map[string]time.Duration{"with the context": 200 * time.Millisecond, "by themselves": time.Hour} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			link := newLink(t, pgtest.URL(t))
-			s := open(t, link.url)
+			link := pgtest.NewLink(t, pgtest.URL(t))
+			s := open(t, link.URL)
 			ctx, cancel := context.WithTimeout(t.Context(), timeout)
 			defer cancel()
-			link.silent.Store(true)
+			link.Silent.Store(true)
 			if timeout < time.Hour {
 				wantEveryCallToFail(t, ctx, s)
 			} else if err := s.Append(ctx, storetest.Plain("s", 1, "x")); err == nil || ctx.Err() != nil {
 				t.Errorf("got %v", err)
 			}
-			link.silent.Store(false)
+			link.Silent.Store(false)
 			awaitService(t, s)
 		})
 	}

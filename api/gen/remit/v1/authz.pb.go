@@ -931,8 +931,11 @@ type AuthorizeRequest struct {
 	Calls []*Call `protobuf:"bytes,2,rep,name=calls,proto3" json:"calls,omitempty"`
 	// A new task policy for this agent, as YAML or JSON text.
 	ProposedPolicy string `protobuf:"bytes,3,opt,name=proposed_policy,json=proposedPolicy,proto3" json:"proposed_policy,omitempty"`
-	unknownFields  protoimpl.UnknownFields
-	sizeCache      protoimpl.SizeCache
+	// For a runtime that meets parallel calls one at a time: an earlier call that the model chose together with
+	// these. Its outstanding result then counts as unseen by the model. An unknown id is ignored.
+	ChosenWithCallId string `protobuf:"bytes,4,opt,name=chosen_with_call_id,json=chosenWithCallId,proto3" json:"chosen_with_call_id,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
 }
 
 func (x *AuthorizeRequest) Reset() {
@@ -982,6 +985,13 @@ func (x *AuthorizeRequest) GetCalls() []*Call {
 func (x *AuthorizeRequest) GetProposedPolicy() string {
 	if x != nil {
 		return x.ProposedPolicy
+	}
+	return ""
+}
+
+func (x *AuthorizeRequest) GetChosenWithCallId() string {
+	if x != nil {
+		return x.ChosenWithCallId
 	}
 	return ""
 }
@@ -1834,11 +1844,12 @@ const file_remit_v1_authz_proto_rawDesc = "" +
 	"\x16StopApplicationRequest\x12 \n" +
 	"\vapplication\x18\x01 \x01(\tR\vapplication\"D\n" +
 	"\x17StopApplicationResponse\x12)\n" +
-	"\x10stopped_sessions\x18\x01 \x01(\x05R\x0fstoppedSessions\"\x9c\x01\n" +
+	"\x10stopped_sessions\x18\x01 \x01(\x05R\x0fstoppedSessions\"\xcb\x01\n" +
 	"\x10AuthorizeRequest\x129\n" +
 	"\fobservations\x18\x01 \x03(\v2\x15.remit.v1.ObservationR\fobservations\x12$\n" +
 	"\x05calls\x18\x02 \x03(\v2\x0e.remit.v1.CallR\x05calls\x12'\n" +
-	"\x0fproposed_policy\x18\x03 \x01(\tR\x0eproposedPolicy\"\x82\x01\n" +
+	"\x0fproposed_policy\x18\x03 \x01(\tR\x0eproposedPolicy\x12-\n" +
+	"\x13chosen_with_call_id\x18\x04 \x01(\tR\x10chosenWithCallId\"\x82\x01\n" +
 	"\x11AuthorizeResponse\x120\n" +
 	"\tdecisions\x18\x01 \x03(\v2\x12.remit.v1.DecisionR\tdecisions\x12;\n" +
 	"\rpolicy_update\x18\x02 \x01(\v2\x16.remit.v1.PolicyUpdateR\fpolicyUpdate\"J\n" +

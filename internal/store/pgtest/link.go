@@ -1,4 +1,4 @@
-package postgres
+package pgtest
 
 import (
 	"bytes"
@@ -9,32 +9,38 @@ import (
 	"testing"
 )
 
-// link is a faulty network between a store and its server.
-type link struct {
-	url string
-	// silent drops all that is sent, in both directions, and leaves the connections open.
-	silent atomic.Bool
-	// exchanges counts the server's "ready for query" messages.
-	exchanges atomic.Int64
-	// losing makes the next commit of a record lose its reply, along with the connection.
-	losing atomic.Bool
+// Link is a faulty network between a store and its server.
+type Link struct {
+	// URL leads to the server through the link.
+	URL string
+	// Silent drops all that is sent, in both directions, and leaves the connections open.
+	Silent atomic.Bool
+	// Exchanges counts the server's "ready for query" messages.
+	Exchanges atomic.Int64
+	// Losing makes the next commit of a record that holds LostMark lose its reply, along with the connection.
+	Losing atomic.Bool
 }
 
-// lostMark is in the body of a step whose reply is to be lost.
-const lostMark = "lose the reply"
+// LostMark is in the body of a step whose reply may be lost.
+const LostMark = "lose the reply"
 
 var readyForQuery = []byte{'Z', 0, 0, 0, 5}
 
-func newLink(t *testing.T, serverURL string) *link {
+// NewLink carries connections until the test ends.
+func NewLink(t testing.TB, serverURL string) *Link {
 	t.Helper()
 	address, err := url.Parse(serverURL)
-	must(t, err)
+	if err != nil {
+		t.Fatal(err)
+	}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
+	if err != nil {
+		t.Fatal(err)
+	}
 	t.Cleanup(func() { listener.Close() })
 	server := address.Host
 	address.Host = listener.Addr().String()
-	l := &link{url: address.String()}
+	l := &Link{URL: address.String()}
 	go func() {
 		for {
 			client, err := listener.Accept()
@@ -47,7 +53,7 @@ func newLink(t *testing.T, serverURL string) *link {
 	return l
 }
 
-func (l *link) serve(client net.Conn, address string) {
+func (l *Link) serve(client net.Conn, address string) {
 	defer client.Close()
 	server, err := net.Dial("tcp", address)
 	if err != nil {
@@ -57,7 +63,7 @@ func (l *link) serve(client net.Conn, address string) {
 	var directions sync.WaitGroup
 	directions.Go(func() {
 		l.carry(server, client, func(data []byte) (pass, more bool) {
-			if bytes.Contains(data, []byte(lostMark)) && l.losing.CompareAndSwap(true, false) {
+			if bytes.Contains(data, []byte(LostMark)) && l.Losing.CompareAndSwap(true, false) {
 				doomed.Store(true)
 			}
 			return true, true
@@ -65,20 +71,20 @@ func (l *link) serve(client net.Conn, address string) {
 	})
 	l.carry(client, server, func(data []byte) (pass, more bool) {
 		ready := bytes.Count(data, readyForQuery)
-		l.exchanges.Add(int64(ready))
+		l.Exchanges.Add(int64(ready))
 		return !doomed.Load(), !doomed.Load() || ready == 0
 	})
 	directions.Wait()
 }
 
-func (l *link) carry(to, from net.Conn, inspect func([]byte) (pass, more bool)) {
+func (l *Link) carry(to, from net.Conn, inspect func([]byte) (pass, more bool)) {
 	defer to.Close()
 	defer from.Close()
 	buffer := make([]byte, 64<<10)
 	for {
 		n, err := from.Read(buffer)
 		pass, more := inspect(buffer[:n])
-		if pass && !l.silent.Load() {
+		if pass && !l.Silent.Load() {
 			_, _ = to.Write(buffer[:n])
 		}
 		if err != nil || !more {
