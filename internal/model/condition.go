@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp/syntax"
 	"slices"
 
 	"github.com/remit-authz/remit/internal/catalog"
@@ -73,6 +74,10 @@ func (c Condition) test(types map[string]bool) (map[string]any, error) {
 		var forms []any
 		for _, text := range c.Values {
 			if keyword == "pattern" {
+				// A stray bracket could close the group early, and leave the rest unanchored.
+				if _, err := syntax.Parse(text, syntax.Perl); err != nil {
+					return nil, err
+				}
 				text = "^(?:" + text + ")$"
 			}
 			forms = append(forms, map[string]any{"type": "string", keyword: text})
