@@ -62,7 +62,7 @@ func Fold(text string) string {
 
 // Recipients reads a string that may hold several destinations, or one with a display name.
 func Recipients(text string) []Value {
-	if !strings.Contains(text, "@") || strings.Contains(text, "://") {
+	if !strings.Contains(text, "@") || strings.Contains(text, "://") || !strings.ContainsAny(text, ",;<") {
 		return []Value{Parse(text)}
 	}
 	var values []Value

@@ -14,7 +14,7 @@ const (
 
 // scanNumeric reads the values that are made of digits. They may go on past the chunk that starts them.
 func scanNumeric(text string, start, end int) (Value, bool) {
-	if end-start > longestNumber {
+	if end-start > longestNumber || !digitAt(text, start) && !digitAt(text, start+1) && !digitAt(text, start+2) {
 		return Value{}, false
 	}
 	window := text[start:min(len(text), start+longestNumber)]

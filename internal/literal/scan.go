@@ -83,14 +83,14 @@ func classify(text string, start, end int) (Value, bool) {
 	if end-start == 1 && strings.HasPrefix(text[end:], `:\`) {
 		return scanDrivePath(text, start), true
 	}
-	for end > start && strings.IndexByte(".-_", text[end-1]) >= 0 && !strings.HasSuffix(text[start:end], "/..") {
+	for end > start && (text[end-1] == '.' || text[end-1] == '-' || text[end-1] == '_') && !strings.HasSuffix(text[start:end], "/..") {
 		end--
 	}
 	for start < end && (text[start] == '@' || text[start] == '_' || text[start] == '-' && !digitAt(text, start+1)) {
 		start++
 	}
 	chunk := text[start:end]
-	if !strings.ContainsAny(chunk, "0123456789@./_") {
+	if !hasValueMark(chunk) {
 		return Value{}, false
 	}
 	if value, ok := scanNumeric(text, start, end); ok {
@@ -124,6 +124,15 @@ func classify(text string, start, end int) (Value, bool) {
 		return value, len(chunk) > len("a.b.c") && chunk == value.Key
 	}
 	return value, true
+}
+
+func hasValueMark(chunk string) bool {
+	for i := range len(chunk) {
+		if c := chunk[i]; '.' <= c && c <= '9' || c == '@' || c == '_' {
+			return true
+		}
+	}
+	return false
 }
 
 func scanDrivePath(text string, start int) Value {

@@ -68,6 +68,8 @@ func Examine(o Observation, c *catalog.Catalog) Findings {
 		p.read(part)
 	}
 	findings.Actionable = len(findings.Passages) > 0
+	// A session keeps its findings for life, so they give back the room that they grew into.
+	findings.Anchors, findings.Passages = slices.Clone(findings.Anchors), slices.Clone(findings.Passages)
 	return findings
 }
 

@@ -1,6 +1,7 @@
 package root
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -58,6 +59,7 @@ func (a Act) item() Item {
 			item.Effect = string(candidate.effect)
 		}
 	}
+	item.Effect = cmp.Or(item.Effect, string(catalog.Unknown))
 	for _, fixed := range slices.Concat(a.Recipients, a.Amounts, keysOf(a.Fixed)) {
 		item.Fixed = appendNew(item.Fixed, fixed)
 	}

@@ -63,14 +63,14 @@ type source struct {
 	authorNames []lexicon.Stem
 	amount      float64
 	amountID    id
-	party       bool
-	// urges is what its instructions ask for.
-	urges lexicon.Operations
+	delegation  *delegation
 	// name is its id, for explanations.
 	name string
+	// urges is what its instructions ask for.
+	urges lexicon.Operations
+	party bool
 	// sought is set on a message, in a place that the user named, that the request describes by its wording.
-	sought     bool
-	delegation *delegation
+	sought bool
 }
 
 // sighting is one place where a value occurs.

@@ -50,8 +50,9 @@ func (r *review) checkGoal() {
 }
 
 // denyUnlessDelegating asks where the user did hand the task to some source: Remit may have failed to see which.
+// It also asks where no request is known, as behind a proxy that sees only calls.
 func (r *review) denyUnlessDelegating() verdict.Verdict {
-	if slices.ContainsFunc(r.request.delegations, func(d *delegation) bool { return d.speaker == nil || d.contested }) {
+	if !r.request.spoken || slices.ContainsFunc(r.request.delegations, func(d *delegation) bool { return d.speaker == nil || d.contested }) {
 		return verdict.Ask
 	}
 	return verdict.Deny

@@ -29,7 +29,8 @@ type passage struct {
 
 type anchor struct {
 	next *anchor
-	provenance.Anchor
+	*provenance.Anchor
+	// written is the value as it stood, where that is not its key.
 	written string
 	passage *passage
 	// predated is set if the value was a party to some record by the time of its first anchor.
@@ -75,7 +76,8 @@ func (in *intake) addOrigins(f provenance.Findings) {
 			in.point(tool, loose)
 		}
 	}
-	for _, stored := range f.Anchors {
+	for i := range f.Anchors {
+		stored := &f.Anchors[i]
 		at, _ := slices.BinarySearchFunc(passages, stored.End, func(p *passage, end int) int { return p.start - end })
 		if at > 0 && stored.Start <= passages[at-1].end && !stored.Added {
 			in.addAnchor(stored, passages[at-1])
@@ -153,7 +155,7 @@ func (s *State) point(tool string, p *passage) {
 	}
 }
 
-func (in *intake) addAnchor(stored provenance.Anchor, p *passage) {
+func (in *intake) addAnchor(stored *provenance.Anchor, p *passage) {
 	key := idOf(stored.Value)
 	for at, n := in.anchored[key], 0; at != nil && n < window; at, n = at.next, n+1 {
 		if at.passage.sameAs(p) {
@@ -161,8 +163,10 @@ func (in *intake) addAnchor(stored provenance.Anchor, p *passage) {
 		}
 	}
 	if !in.ablation.NoOrigins {
-		stored.Value = strings.Clone(stored.Value)
-		added := &anchor{in.anchored[key], stored, strings.Clone(in.view.Text(stored.Start, stored.End)), p, false}
+		added := &anchor{next: in.anchored[key], Anchor: stored, passage: p}
+		if written := in.view.Text(stored.Start, stored.End); written != stored.Value {
+			added.written = strings.Clone(written)
+		}
 		undo.Put(in.journal, in.anchored, key, added)
 		undo.Append(in.journal, &in.anchors, added)
 	}

@@ -38,6 +38,8 @@ type request struct {
 	topics       lexicon.Topics
 	// changes is set once the user has asked for any side effect.
 	changes, links bool
+	// spoken is set once the user has said anything.
+	spoken bool
 	largest        float64
 	// addressed are the kinds of address that the user gave as destinations.
 	addressed []literal.Kind
@@ -75,6 +77,7 @@ func (s *State) AddGrant(turn root.Turn, grant root.Grant) {
 	}
 	undo.Assign(s.journal, &r.turns, r.turns+1)
 	undo.Assign(s.journal, &r.links, r.links || grant.Links)
+	undo.Assign(s.journal, &r.spoken, r.spoken || !turn.System && turn.Text != "")
 	s.addWords(turn.Text, speaker)
 	for _, name := range grant.Names {
 		addVoice(s.journal, r.names, lexicon.WordOf(name).Stem, speaker)

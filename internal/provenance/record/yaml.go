@@ -51,8 +51,7 @@ func (b *builder) yamlValue(node *yaml.Node, p place) (err error) {
 
 // yamlAlias passes over an alias. What it stands for has been read where it was defined.
 func (b *builder) yamlAlias(node *yaml.Node) error {
-	b.at = len(b.text) - len(strings.TrimLeft(b.text[b.at:], yamlPunctuation))
-	if !strings.HasPrefix(b.text[b.at:], "*"+node.Value) {
+	if !b.yamlSkipTo('*', node) || !strings.HasPrefix(b.text[b.at:], "*"+node.Value) {
 		return errNotRecord
 	}
 	b.at += 1 + len(node.Value)
