@@ -30,11 +30,11 @@ func (f *mcpServerFlags) options() (options mcp.Options, err error) {
 		return options, errors.New("this proxy was started by another: take it out of that proxy's list of servers")
 	}
 	options = mcp.Options{Version: version, Log: f.logger(), Stderr: os.Stderr}
-	if options.Pins, err = f.file(); err != nil {
+	if options.Servers, err = f.servers(); err != nil {
 		return options, err
 	}
+	options.Pins, err = f.file()
 	options.Pins.WithholdNew = f.WithholdNew
-	options.Servers, err = f.servers()
 	return options, err
 }
 

@@ -1,0 +1,19 @@
+# The MCP proxy, between the official clients and the real filesystem server. test-go runs its other tests.
+
+MCP_ACCEPTANCE := internal/proxy/mcp/acceptance
+MCP_PACKAGES := $(MCP_ACCEPTANCE)/node_modules/.package-lock.json
+
+.PHONY: test-proxy test-proxy-mcp lint-proxy-mcp
+
+test: test-proxy
+test-proxy: test-proxy-mcp
+lint: lint-proxy-mcp
+
+$(MCP_PACKAGES): $(MCP_ACCEPTANCE)/package-lock.json
+	cd $(MCP_ACCEPTANCE) && npm ci --ignore-scripts --no-audit --no-fund
+
+lint-proxy-mcp: $(MCP_PACKAGES)
+	cd $(MCP_ACCEPTANCE) && npm run --silent lint
+
+test-proxy-mcp: build $(MCP_PACKAGES) ## Test the MCP proxy with the official clients and a real server (needs Node 20)
+	cd $(MCP_ACCEPTANCE) && npm test --silent
