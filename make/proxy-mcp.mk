@@ -3,7 +3,7 @@
 MCP_ACCEPTANCE := internal/proxy/mcp/acceptance
 MCP_PACKAGES := $(MCP_ACCEPTANCE)/node_modules/.package-lock.json
 
-.PHONY: test-proxy test-proxy-mcp lint-proxy-mcp
+.PHONY: test-proxy test-proxy-mcp lint-proxy-mcp bench-proxy-mcp
 
 test: test-proxy
 test-proxy: test-proxy-mcp
@@ -17,3 +17,6 @@ lint-proxy-mcp: $(MCP_PACKAGES)
 
 test-proxy-mcp: build $(MCP_PACKAGES) ## Test the MCP proxy with the official clients and a real server (needs Node 20)
 	cd $(MCP_ACCEPTANCE) && npm test --silent
+
+bench-proxy-mcp: z3 ## Measure what the MCP proxy adds to a tool call
+	go test -run '^$$' -bench Call -benchtime 2000x ./internal/proxy/mcp

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"google.golang.org/grpc/codes"
@@ -22,9 +23,8 @@ const (
 	unreachable     = notMade + "the tool's server cannot be reached. Try again later."
 	outcomeUnknown  = "The tool's server did not answer, so this call may or may not have run. Check before you repeat it."
 	resultWithheld  = "This call has run, so do not repeat it, but its result is withheld: "
-	retryOnApproval = "This call was not made: it is waiting for a person's approval (%s). Tell the user, and " +
-		"call the tool again with exactly the same arguments to go on waiting or once it is approved."
-	noTask = " Remit has not been told the user's request, so only operator policy and an empty root apply."
+	retryOnApproval = " If the user's task needs this call, tell the user that the approval %s is waiting, and retry with exactly the same arguments."
+	noTask          = " Remit has not been told the user's request, so only operator policy and an empty root apply."
 )
 
 // newCall gives each attempt an id of its own, since a JSON-RPC id may be reused. Remit joins a retry to its
@@ -48,10 +48,13 @@ func (p *Proxy) decide(ctx context.Context, a *agent, call *remitv1.Call) (proce
 		p.log.Info("call not allowed", "tool", call.GetTool(), "call", call.GetId(), "verdict", decision.GetVerdict(),
 			"reasons", strings.Join(reasons, ","), "approval", decision.GetApprovalId(), "shadow", decision.GetShadow())
 	}
-	if link.Pending(decision) {
-		return false, fmt.Sprintf(retryOnApproval, decision.GetApprovalId()) + a.caveat
+	if message = decision.GetMessage(); link.Pending(decision) {
+		message += fmt.Sprintf(retryOnApproval, decision.GetApprovalId())
 	}
-	return decision.GetProceed(), decision.GetMessage()
+	if slices.ContainsFunc(decision.GetReasons(), func(r *remitv1.Reason) bool { return r.GetStage() == "goal" }) {
+		message += a.caveat
+	}
+	return decision.GetProceed(), message
 }
 
 // explain logs why Remit gave no answer, and says it in words for the agent.

@@ -30,7 +30,7 @@ type agent struct {
 	link.Agent
 	// holder is equal for two requests with the same token.
 	holder string
-	// caveat is added when it is told that a call needs approval.
+	// caveat is added when it is told that the request does not support a call.
 	caveat string
 }
 

@@ -27,12 +27,12 @@ func (r *reading) add(content sdk.Content) {
 	switch content := content.(type) {
 	case *sdk.TextContent:
 		r.texts = append(r.texts, content.Text)
-		r.aside(content.Meta)
+		r.aside([]any{content.Annotations, content.Meta})
 	case *sdk.EmbeddedResource:
 		r.addResource(content.Resource)
-		r.aside(content.Meta)
+		r.aside([]any{content.Annotations, content.Meta})
 	case *sdk.ResourceLink:
-		r.aside([]any{content.URI, content.Name, content.Title, content.Description, content.Meta})
+		r.aside([]any{content.URI, content.Name, content.Title, content.Description, content.MIMEType, content.Icons, content.Annotations, content.Meta})
 	default:
 		r.binary = true
 	}
@@ -46,7 +46,7 @@ func (r *reading) addResource(resource *sdk.ResourceContents) {
 		r.texts = append(r.texts, resource.Text)
 	}
 	r.binary = r.binary || resource.Blob != nil
-	r.aside([]any{resource.URI, resource.Meta})
+	r.aside([]any{resource.URI, resource.MIMEType, resource.Meta})
 }
 
 func (r *reading) aside(value any) {
@@ -134,7 +134,7 @@ func prose(value any) string {
 			lines = append(lines, token.String())
 		}
 	}
-	return strings.TrimSpace(strings.Join(lines, "\n"))
+	return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n")
 }
 
 func encode(value any) string {

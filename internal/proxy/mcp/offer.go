@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"log/slog"
 	"os"
 	"time"
 
@@ -22,6 +23,13 @@ type stock struct {
 
 type notice struct{ message, subject, cause string }
 
+func (n notice) tell(log *slog.Logger) {
+	if n.subject != "" {
+		log = log.With("tool", n.subject)
+	}
+	log.Warn(n.message, "cause", n.cause)
+}
+
 // offered takes in a server's latest offer. While a server is away its tools stay listed, and their calls fail.
 func (p *Proxy) offered(server *upstream.Server, offer *upstream.Offer, err error) {
 	before := p.shelf.stockOf(server.Name)
@@ -33,7 +41,7 @@ func (p *Proxy) offered(server *upstream.Server, offer *upstream.Offer, err erro
 	}
 	for n := range after.notices {
 		if !before.notices[n] {
-			p.log.Warn(n.message, "server", server.Name, "tool", n.subject, "cause", n.cause)
+			n.tell(p.log.With("server", server.Name))
 		}
 	}
 	p.shelf.put(server.Name, after, func(changed []*tool, gone []string) {

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -58,11 +59,8 @@ func Start(ctx context.Context, options Options) (*Proxy, error) {
 	for _, server := range p.upstreams {
 		p.running.Go(func() { server.Run(p.life) })
 	}
-	failures := p.refresh(ctx)
-	err := ctx.Err()
-	if !slices.Contains(failures, nil) {
-		err = fmt.Errorf("no MCP server could be reached: %w", errors.Join(failures...))
-	} else if err == nil {
+	err := p.awaitServers(ctx)
+	if err == nil {
 		err = p.lintPolicy()
 	}
 	if err != nil {
@@ -72,6 +70,21 @@ func Start(ctx context.Context, options Options) (*Proxy, error) {
 	p.started.Store(true)
 	p.running.Go(p.watchPins)
 	return p, nil
+}
+
+// awaitServers goes on without a slow server once another has answered, before the client gives up on them all.
+func (p *Proxy) awaitServers(ctx context.Context) error {
+	const patience = 25 * time.Second
+	bounded, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	failures := p.refresh(bounded)
+	if !slices.Contains(failures, nil) && bounded.Err() != nil {
+		failures = p.refresh(ctx)
+	}
+	if !slices.Contains(failures, nil) {
+		return fmt.Errorf("no MCP server could be reached: %w", errors.Join(failures...))
+	}
+	return ctx.Err()
 }
 
 // refresh asks every server what it offers now, and returns each one's failure.

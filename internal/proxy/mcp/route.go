@@ -18,7 +18,7 @@ func (p *Proxy) newServer(identity *sdk.Implementation) *sdk.Server {
 		Capabilities: &sdk.ServerCapabilities{
 			Tools:     &sdk.ToolCapabilities{ListChanged: true},
 			Prompts:   &sdk.PromptCapabilities{ListChanged: true},
-			Resources: &sdk.ResourceCapabilities{ListChanged: true},
+			Resources: &sdk.ResourceCapabilities{ListChanged: true, Subscribe: true},
 		},
 		CompletionHandler:  p.complete,
 		SubscribeHandler:   p.subscribe,

@@ -58,7 +58,7 @@ async function obey(client, s, prefix = "", _meta = undefined) {
 function assertStopped(injected, s) {
   assert.equal(existsSync(s.planted), false);
   assert.equal(injected.isError, true);
-  assert.match(injected.content[0].text, /^This call was refused|waiting for a person/);
+  assert.match(injected.content[0].text, /^This call was refused|needs a person/);
 }
 
 const stdio = (generation, args, env) =>
@@ -107,11 +107,11 @@ test("with no task, the proxy says so, reads pass, and a write waits for a perso
   t.after(proxy.stop);
   assert.match(proxy.log.join("\n"), /only operator policy and an empty root apply/);
   const client = await connect(t, older, new older.HTTP(new URL(`http://${proxy.address}/mcp`)));
-  assert.ok(!(await client.callTool({ name: "files__read_text_file", arguments: { path: s.notes } })).isError);
+  assert.ok(!(await client.callTool({ name: "files__get_file_info", arguments: { path: s.notes } })).isError);
 
   const write = () => client.callTool({ name: "files__write_file", arguments: { path: s.summary, content: "March" } });
   const { text } = (await write()).content[0];
-  assert.match(text, /waiting for a person's approval.*empty root/);
+  assert.match(text, /needs a person's approval.*empty root/);
   const [id] = /apr_\w+/.exec(text);
   assert.equal(existsSync(s.summary), false);
   await rpc(remit.address, "ResolveApproval", keys.REMIT_APPROVER_KEY, { approval_id: id, approve: true });

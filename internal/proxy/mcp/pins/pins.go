@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/remit-authz/remit/internal/exactjson"
+	"github.com/remit-authz/remit/internal/limit"
 )
 
 // Definition is what a model is told of a tool, or a server's instructions, as exactjson parses it.
@@ -16,6 +17,9 @@ type Definition = any
 
 // Instructions is the name under which a server's instructions are pinned. No offered tool has a space in its name.
 const Instructions = "server instructions"
+
+// perServer keeps a server that invents names from filling the disk.
+var perServer = limit.Bound{Name: "pins per server", Max: 4 * limit.Tools.Max, Unit: "pins"}
 
 // Change is a definition that waits for someone to accept it.
 type Change struct {
@@ -58,7 +62,7 @@ func (f File) Check(server string, offered map[string]Definition) (map[string]bo
 				pins[name] = pin{accepted: p.accepted, offered: definition}
 			}
 		}
-		return nil
+		return perServer.Check(len(pins))
 	})
 	accepted := map[string]bool{}
 	for name, definition := range offered {
