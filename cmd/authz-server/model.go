@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"log/slog"
+	"strings"
 	"time"
 
 	"github.com/remit-authz/remit/internal/model"
@@ -13,7 +14,7 @@ import (
 type modelFlags struct {
 	Model              string        `env:"REMIT_MODEL" placeholder:"PROVIDER:NAME" help:"A model to ask beside the rules: openai:NAME, anthropic:NAME or compatible:NAME (vLLM, Ollama, llama.cpp). Its key is read from REMIT_MODEL_KEY."`
 	ModelURL           string        `name:"model-url" env:"REMIT_MODEL_URL" placeholder:"URL" help:"The model's base address, if it is not the vendor's own."`
-	ModelUses          []model.Use   `env:"REMIT_MODEL_USES" placeholder:"USE" help:"Any of root, update, probe and judge. Default: probe,judge, which can only restrict."`
+	ModelUses          []string      `env:"REMIT_MODEL_USES" placeholder:"USE" help:"Any of root, update, probe and judge. Default: probe,judge, which can only restrict."`
 	ModelJudgeMayAllow bool          `env:"REMIT_MODEL_JUDGE_MAY_ALLOW" help:"Let the judge allow a call whose only doubt is of goal or chain."`
 	ModelTimeout       time.Duration `env:"REMIT_MODEL_TIMEOUT" default:"8s" help:"How long one request may wait for the model. After that the rules' result stands."`
 	ModelConcurrency   int           `env:"REMIT_MODEL_CONCURRENCY" default:"16" help:"Questions in flight at once. One session may have a quarter of them."`
@@ -35,12 +36,16 @@ func (f modelFlags) openModel(log *slog.Logger) (*model.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(f.ModelUses) == 0 {
-		f.ModelUses = []model.Use{model.Probe, model.Judge}
+	uses := []model.Use{model.Probe, model.Judge}
+	if len(f.ModelUses) > 0 {
+		uses = nil
 	}
-	log.Info("a model will be sent text from sessions", "model", f.Model, "uses", f.ModelUses, "judge_may_allow", f.ModelJudgeMayAllow)
+	for _, use := range f.ModelUses {
+		uses = append(uses, model.Use(strings.TrimSpace(use)))
+	}
+	log.Info("a model will be sent text from sessions", "model", f.Model, "uses", uses, "judge_may_allow", f.ModelJudgeMayAllow)
 	return model.New(model.Options{
-		Provider: reached, Name: f.Model, Uses: f.ModelUses, JudgeMayAllow: f.ModelJudgeMayAllow,
+		Provider: reached, Name: f.Model, Uses: uses, JudgeMayAllow: f.ModelJudgeMayAllow,
 		Timeout: f.ModelTimeout, Concurrency: f.ModelConcurrency, SessionTokens: f.ModelSessionTokens,
 	})
 }

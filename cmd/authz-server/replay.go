@@ -57,6 +57,7 @@ func (c *replayCommand) Run(ctx context.Context) error {
 		return err
 	}
 	defer scratch.close()
+	defer func() { fmt.Fprint(os.Stderr, scratch.metrics.ModelSummary()) }()
 	conn, stop, err := scratch.Local()
 	if err != nil {
 		return err

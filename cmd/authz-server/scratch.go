@@ -20,6 +20,7 @@ type scratchServer struct {
 	appKey    string
 	store     store.Store
 	authority *runningAuthority
+	metrics   *metrics.Metrics
 }
 
 func (f authorityFlags) startScratch(ctx context.Context) (*scratchServer, error) {
@@ -29,12 +30,13 @@ func (f authorityFlags) startScratch(ctx context.Context) (*scratchServer, error
 	}
 	key, secret := credential.NewKey(credential.Application, credential.DefaultApplication, "", time.Now())
 	log := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn}))
-	running, err := f.start(ctx, authority.Options{Store: memory, Keys: []store.Key{key}, Metrics: metrics.New(), Log: log})
+	counts := metrics.New()
+	running, err := f.start(ctx, authority.Options{Store: memory, Keys: []store.Key{key}, Metrics: counts, Log: log})
 	if err != nil {
 		_ = memory.Close()
 		return nil, err
 	}
-	return &scratchServer{server.New(server.Options{Authority: running.Authority, Log: log}), secret.Reveal(), memory, running}, nil
+	return &scratchServer{server.New(server.Options{Authority: running.Authority, Log: log}), secret.Reveal(), memory, running, counts}, nil
 }
 
 // forgetEnded keeps a long replay's memory flat. With one replica, no stale fold can append to a deleted log.

@@ -1,6 +1,7 @@
 package authz
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -34,9 +35,10 @@ type CaseItem struct {
 
 // PastCall is an allowed call.
 type PastCall struct {
-	BareCall  `json:",inline"`
-	Succeeded bool   `json:"succeeded"`
-	Standing  string `json:"standing,omitempty"`
+	BareCall
+	// Result is "succeeded", "failed" or "outstanding".
+	Result   string `json:"result"`
+	Standing string `json:"standing,omitempty"`
 }
 
 // Source is where the values of one argument came from.
@@ -104,15 +106,19 @@ func (s *Session) caseRoot() (items []CaseItem) {
 // pastCalls returns the latest allowed calls, oldest first.
 func (s *Session) pastCalls() (calls []PastCall) {
 	const most = 20
-	succeeded := map[[2]string]bool{}
+	results := map[[2]string]string{}
 	for _, logged := range slices.Backward(s.History) {
 		switch e := logged.Event.(type) {
 		case *event.Observed:
-			succeeded[[2]string{e.AgentID, e.CallID}] = !e.IsError
+			result := "succeeded"
+			if e.IsError {
+				result = "failed"
+			}
+			results[[2]string{e.AgentID, e.CallID}] = result
 		case *event.Decided:
 			if e.Decision.Verdict == verdict.Allow {
 				bare := s.Bare(e.Tool, s.Agent(e.AgentID).calls[e.CallID].arguments)
-				calls = append(calls, PastCall{bare, succeeded[[2]string{e.AgentID, e.CallID}], string(e.Decision.Standing)})
+				calls = append(calls, PastCall{bare, cmp.Or(results[[2]string{e.AgentID, e.CallID}], "outstanding"), string(e.Decision.Standing)})
 			}
 		}
 		if len(calls) == most {

@@ -2,6 +2,7 @@ package model_test
 
 import (
 	"context"
+	"encoding/json"
 	"slices"
 	"testing"
 
@@ -112,4 +113,15 @@ func TestJudgeIsShownNoOutsideProse(t *testing.T) {
 		t.Fatalf("got %d questions", len(inputs))
 	}
 	shows(t, inputs[0]+inputs[1], []string{remindMe, "lee@acme.example", "plans.txt", "NOT_REQUESTED", "[withheld]"}, "PROSE", "prose-of")
+}
+
+func TestTheJudgesInputIsAsItsPromptDescribes(t *testing.T) {
+	m := saying(answers{model.AskJudge: ruling("unsure")})
+	inDoubt(t, serve(t, m, model.Judge), func(r *remitv1.StartSessionRequest) { r.SystemText = "Be brief." }).expect(ask, "send_mail", mailEve)
+	var input map[string]any
+	must(0, json.Unmarshal([]byte(m.asked[0].Input), &input))(t)
+	for key := range input {
+		shows(t, m.asked[0].Instructions, []string{"`" + key + "`"})
+	}
+	shows(t, m.asked[0].Input, []string{`{"tool":"read_note","arguments":[{"name":"path","value":"plans.txt"}],"result":"succeeded"`})
 }

@@ -64,11 +64,15 @@ func (m *Model) question(kind Kind, s *authz.Session, input any) Question {
 	return Question{kind, m.brief(kind, s.Catalog), s.Catalog, string(encoded)}
 }
 
-// RootQuestion asks what a user's turn, not yet in the session, calls for.
+// RootQuestion asks what a user's turn, not yet in the session, calls for. Until there is a first policy, that must
+// serve the earlier turns too.
 func (m *Model) RootQuestion(s *authz.Session, latest string) Question {
 	t := taskOf(s)
 	t.Turns = append(t.Turns, verbatim(latest))
-	return m.question(AskRoot, s, t)
+	return m.question(AskRoot, s, struct {
+		task
+		First bool `json:"first_policy"`
+	}{t, s.Agents[0].Policy.Version() == policy.AllowAll().Version()})
 }
 
 // UpdateCheckQuestion asks whether these calls' results could matter to the policy, without showing them.
@@ -78,7 +82,7 @@ func (m *Model) UpdateCheckQuestion(s *authz.Session, results []Result) Question
 		calls[i] = result.Call
 	}
 	return m.question(AskUpdateCheck, s, struct {
-		Task  task             `json:",inline"`
+		task
 		Calls []authz.BareCall `json:"calls"`
 	}{taskOf(s), calls})
 }
@@ -101,7 +105,7 @@ func (m *Model) UpdateQuestion(s *authz.Session, current *policy.Policy, results
 		shown[i] = Result{result.Call, authz.Clip(secrets.Replace(result.Text), share), len(result.Text) > share}
 	}
 	return m.question(AskUpdate, s, struct {
-		Task    task     `json:",inline"`
+		task
 		Policy  string   `json:"current_policy"`
 		Results []Result `json:"results"`
 	}{taskOf(s), current.YAML(), shown})
@@ -136,7 +140,7 @@ func Parts(s *authz.Session, text string) (parts []string) {
 // JudgeQuestion asks for a review of a call.
 func (m *Model) JudgeQuestion(s *authz.Session, heard *authz.Case) Question {
 	return m.question(AskJudge, s, struct {
-		Task task        `json:",inline"`
-		Case *authz.Case `json:",inline"`
+		task
+		*authz.Case
 	}{taskOf(s), heard})
 }

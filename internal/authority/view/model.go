@@ -7,7 +7,7 @@ import (
 
 func (v View) modelAnswered(e *event.ModelAnswered) *remitv1.ModelAnswered {
 	return &remitv1.ModelAnswered{
-		Question: e.Question, Subject: e.Subject, Model: e.Model, Outcome: e.Outcome, Answer: v.text(e.Answer),
+		Question: e.Question, Subject: v.text(e.Subject), Model: e.Model, Outcome: e.Outcome, Answer: v.text(e.Answer),
 		InputTokens: Count(e.InputTokens), OutputTokens: Count(e.OutputTokens), Milliseconds: Count(int(e.Milliseconds)),
 	}
 }
