@@ -11,3 +11,7 @@ test-console: z3 ## Test the console in Chromium. SCREENSHOTS=DIR keeps pictures
 
 lint-console: $(GOLANGCI_LINT)
 	$(GOLANGCI_LINT) run --build-tags browser ./internal/console/...
+
+fixtures: z3 postgres ## Write the stored databases of release FIXTURE, which later releases must open
+	@test -n "$(FIXTURE)" || { echo "usage: make fixtures FIXTURE=name" >&2; exit 2; }
+	go test -count 1 -run TestWriteFixtures ./internal/store/upgradetest -write "$(FIXTURE)"

@@ -24,6 +24,9 @@ func TestAMaskedExportHoldsNoCredentialAndVerifies(t *testing.T) {
 	agent.Call("judged", "remove_document", `{"path":"receipt.txt"}`)
 	export, summary := w.export(audit.Selection{}, audit.Masked)
 	verifyExport(t, export, w.Store).expect(t, "")
+	if !strings.Contains(export, `"explanation":"It may use [masked]"`) {
+		t.Error("the judge's words are missing")
+	}
 	if summary.Masked == 0 || summary.Masked == summary.Events {
 		t.Errorf("%d of %d events are masked", summary.Masked, summary.Events)
 	}

@@ -3,7 +3,9 @@ package event
 import (
 	"crypto/sha256"
 	"fmt"
+	"maps"
 	"reflect"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -24,6 +26,9 @@ var types = func() map[string]reflect.Type {
 	}
 	return byKind
 }()
+
+// Kinds lists every kind of event, in order of name.
+func Kinds() []string { return slices.Sorted(maps.Keys(types)) }
 
 // Catalog sets a session's tools, with the facts inferred for them. Sessions share one, so it never changes.
 type Catalog struct {

@@ -3,6 +3,7 @@ package sampletest
 import (
 	"context"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -44,7 +45,8 @@ func (a *Agent) Revoke(descendant *Agent) {
 	a.must(err)
 }
 
-// WithJudge is an option of servertest.Start: a scripted model that leaves each ask as it is, and repeats Password.
+// WithJudge is an option of servertest.Start: a scripted model that leaves each ask as it is.
+// In the session of SignIn, it repeats Password.
 func WithJudge(t testing.TB) func(*authority.Options) {
 	t.Helper()
 	judge, err := model.New(model.Options{Provider: script{}, Name: "scripted", Uses: []model.Use{model.Judge}, Timeout: time.Minute})
@@ -56,7 +58,11 @@ func WithJudge(t testing.TB) func(*authority.Options) {
 
 type script struct{}
 
-func (script) Complete(context.Context, model.Request) model.Response {
-	text := `{"reason":` + strconv.Quote("It may use "+Password) + `,"goal":"supported","chain":"supported","arguments":"supported"}`
+func (script) Complete(_ context.Context, request model.Request) model.Response {
+	reason := "It serves the request."
+	if strings.Contains(request.Input, "shop.example") {
+		reason = "It may use " + Password
+	}
+	text := `{"reason":` + strconv.Quote(reason) + `,"goal":"supported","chain":"supported","arguments":"supported"}`
 	return model.Response{Outcome: model.OK, Text: text, InputTokens: 100, OutputTokens: 10}
 }
