@@ -13,7 +13,8 @@ import (
 	"github.com/goccy/go-yaml"
 
 	"github.com/remit-authz/remit/internal/catalog"
-	"github.com/remit-authz/remit/internal/textfile"
+	"github.com/remit-authz/remit/internal/operator"
+	"github.com/remit-authz/remit/internal/terminal"
 )
 
 type toolsCommand struct {
@@ -21,9 +22,10 @@ type toolsCommand struct {
 }
 
 type toolsInspectCommand struct {
-	Tools  string `arg:"" placeholder:"TOOLS.json" help:"An MCP, OpenAI or Anthropic tool list."`
-	Config string `placeholder:"FILE" help:"Apply the overrides under \"tools\" in this settings file."`
-	Format string `enum:"text,yaml" default:"text" help:"text is a table, and yaml is a settings file with every fact."`
+	Tools       string `arg:"" placeholder:"TOOLS.json" help:"An MCP, OpenAI or Anthropic tool list."`
+	Config      string `placeholder:"FILE" help:"Apply the overrides under \"tools\" in this settings file."`
+	Application string `default:"default" help:"Whose overrides to apply."`
+	Format      string `enum:"text,yaml" default:"text" help:"text is a table, and yaml is a settings file with every fact."`
 }
 
 func (c *toolsInspectCommand) Run(context.Context) error { return c.write(os.Stdout, os.Stderr) }
@@ -37,9 +39,9 @@ func (c *toolsInspectCommand) write(out, warnings io.Writer) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.Tools, err)
 	}
-	overrides, err := readToolOverrides(c.Config)
+	overrides, err := c.overrides()
 	if err != nil {
-		return fmt.Errorf("%s: %w", c.Config, err)
+		return err
 	}
 	tools, err := catalog.Infer(specs, overrides)
 	if err != nil {
@@ -54,34 +56,21 @@ func (c *toolsInspectCommand) write(out, warnings io.Writer) error {
 	return writeToolTable(out, tools)
 }
 
-func readToolOverrides(path string) (catalog.Overrides, error) {
-	if path == "" {
-		return nil, nil
-	}
-	saved, err := os.ReadFile(path)
+// overrides reads the settings as the server does.
+func (c *toolsInspectCommand) overrides() (catalog.Overrides, error) {
+	bundle, err := operator.Files{Settings: c.Config}.Read()
 	if err != nil {
 		return nil, err
 	}
-	text, err := textfile.Decode(saved)
+	body, version, err := bundle.Encode()
 	if err != nil {
 		return nil, err
 	}
-	// The other settings are the server's to check.
-	var settings struct {
-		Tools any `yaml:"tools"`
-	}
-	if err := yaml.Unmarshal(text, &settings); err != nil {
-		return nil, err
-	}
-	section, err := yaml.Marshal(settings.Tools)
+	configuration, err := operator.Decode(body, version)
 	if err != nil {
 		return nil, err
 	}
-	var overrides catalog.Overrides
-	if err := yaml.UnmarshalWithOptions(section, &overrides, yaml.Strict()); err != nil {
-		return nil, fmt.Errorf("under \"tools\": %w", err)
-	}
-	return overrides, overrides.Validate()
+	return configuration.Settings(c.Application).Tools, nil
 }
 
 func writeToolTable(out io.Writer, tools []catalog.Tool) error {
@@ -91,9 +80,9 @@ func writeToolTable(out io.Writer, tools []catalog.Tool) error {
 	for _, tool := range tools {
 		var roles []string
 		for _, path := range slices.Sorted(maps.Keys(tool.Roles)) {
-			roles = append(roles, fmt.Sprintf("%s=%s", printableName(path), tool.Roles[path]))
+			roles = append(roles, fmt.Sprintf("%s=%s", terminal.Line(path), tool.Roles[path]))
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", printableName(tool.Name), tool.Effect, tool.Operation, tool.Returns, strings.Join(roles, " "))
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", terminal.Line(tool.Name), tool.Effect, tool.Operation, tool.Returns, strings.Join(roles, " "))
 		if tool.Effect == catalog.Unknown {
 			unknown++
 		}
@@ -103,6 +92,3 @@ func writeToolTable(out io.Writer, tools []catalog.Tool) error {
 	}
 	return table.Flush()
 }
-
-// printableName keeps a tool server's control characters off the terminal.
-func printableName(name string) string { return strings.Trim(fmt.Sprintf("%q", name), `"`) }
