@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -55,13 +56,17 @@ func (p *project) runExample(program string, arguments ...string) {
 	}
 }
 
+func (p *project) runGoExample(source string) {
+	p.t.Helper()
+	p.run("go", "mod", "init", "example.com/agent")
+	p.run("go", "mod", "edit", "-require", module+"@v0.0.0", "-replace", module+"="+source)
+	p.runExample("go", "run", "-mod=mod", ".")
+}
+
 func TestGoFromTheBuiltFile(t *testing.T) {
 	p := newProject(t, "go")
-	p.run("go", "mod", "init", "example.com/agent")
 	p.run("tar", "-xzf", filepath.Join(checkout, "dist", "remit-go.tar.gz"))
-	p.run("go", "mod", "edit", "-replace", module+"=./remit-go")
-	p.run("go", "get", module+"/clients/go/remit")
-	p.runExample("go", "run", ".")
+	p.runGoExample("./remit-go")
 }
 
 // The repository is a new one that holds the built file's tree, so that uncommitted changes are tested too.
@@ -72,15 +77,18 @@ func TestGoFromAGitURL(t *testing.T) {
 	p.run("git", "-C", repository, "add", ".")
 	p.run("git", "-C", repository, "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "--no-gpg-sign", "-m", "Test")
 
-	// Go keeps a clone for each URL, so this test has a module cache of its own, which is filled from the usual one.
-	usual := strings.Fields(p.run("go", "env", "GOMODCACHE", "GOPROXY"))
-	p.environment = append(p.environment,
-		"GOMODCACHE="+t.TempDir(), "GOFLAGS=-modcacherw", "GOPROXY=file://"+usual[0]+"/cache/download,"+usual[1],
-		"GOPRIVATE="+module, "GIT_ALLOW_PROTOCOL=file",
+	// Only the download has a module cache of its own. It would otherwise stay in the user's, and a build from an
+	// empty cache takes minutes.
+	usual := p.environment
+	p.environment = append(slices.Clone(usual),
+		"GOMODCACHE="+t.TempDir(), "GOFLAGS=-modcacherw", "GOPRIVATE="+module, "GIT_ALLOW_PROTOCOL=file",
 		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url.file://"+repository+".insteadOf", "GIT_CONFIG_VALUE_0=https://"+module)
-	p.run("go", "mod", "init", "example.com/agent")
-	p.run("go", "get", module+"/clients/go/remit@main")
-	p.runExample("go", "run", ".")
+	var downloaded struct{ Dir string }
+	if err := json.Unmarshal([]byte(p.run("go", "mod", "download", "-json", module+"@main")), &downloaded); err != nil {
+		t.Fatal(err)
+	}
+	p.environment = usual
+	p.runGoExample(downloaded.Dir)
 }
 
 func TestTypeScriptFromTheBuiltFile(t *testing.T) {

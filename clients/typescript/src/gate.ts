@@ -3,7 +3,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 
 import { ApprovalRequiredError, DeniedError, RemitError } from './errors.js';
-import type { Session } from './session.js';
+import type { AuthorizeOptions, Session } from './session.js';
 import { digest, exactJson } from './text.js';
 import { type Decision, isWaiting } from './types.js';
 
@@ -38,20 +38,20 @@ export class Gate {
   }
 
   /** Decides the call, and waits for a person as long as the client is set to. */
-  async check(signal?: AbortSignal): Promise<Decision> {
+  async check(options: AuthorizeOptions): Promise<Decision> {
     const { session } = this;
     const call = { id: this.#id(), tool: this.tool, arguments: this.#arguments };
-    const decision = await session.authorize(call, { signal });
+    const decision = await session.authorize(call, options);
     const { approvalWaitMs } = session.link.connection;
     if (!isWaiting(decision) || !approvalWaitMs) return (this.#checked = decision);
-    await session.link.despiteOutage(() => session.waitApproval(decision.approvalId, approvalWaitMs, { signal }));
-    return (this.#checked = await session.authorize(call, { signal }));
+    await session.link.despiteOutage(() => session.waitApproval(decision.approvalId, approvalWaitMs, options));
+    return (this.#checked = await session.authorize(call, options));
   }
 
   /** Throws unless the call may run. One decision admits one run, so a repeat of the call gets its own. */
   async admit(signal?: AbortSignal): Promise<Running> {
     let decision = this.#checked;
-    while (decision?.callId !== this.#id()) decision = await this.check(signal);
+    while (decision?.callId !== this.#id()) decision = await this.check({ signal });
     if (!decision.proceed) throw new (isWaiting(decision) ? ApprovalRequiredError : DeniedError)(decision);
     this.#runs.set(this.#baseId, (this.#runs.get(this.#baseId) ?? 0) + 1);
     return { session: this.session, decision };

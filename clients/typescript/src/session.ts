@@ -21,6 +21,11 @@ export interface Delegation {
   callId?: string;
 }
 
+export interface AuthorizeOptions extends Abortable {
+  /** The id of a call that the model chose in the same reply, and that has been decided already. */
+  chosenWith?: string | undefined;
+}
+
 /** One agent in a session. Get one from a Client, or from `delegate`. */
 export class Session {
   readonly #link: Link;
@@ -66,14 +71,15 @@ export class Session {
   }
 
   /** Decides one call. Asking again under the same id repeats its decision, or brings an approval's outcome. */
-  async authorize(call: Call, options?: Abortable): Promise<Decision> {
+  async authorize(call: Call, options?: AuthorizeOptions): Promise<Decision> {
     const [decision] = await this.authorizeAll([call], options);
     return decision as Decision;
   }
 
   /** Decides, in order, calls that the model chose together. */
-  async authorizeAll(calls: readonly Call[], options?: Abortable): Promise<Decision[]> {
+  async authorizeAll(calls: readonly Call[], options?: AuthorizeOptions): Promise<Decision[]> {
     const request = {
+      chosenWithCallId: options?.chosenWith,
       calls: calls.map((call) => ({ id: call.id, tool: call.tool, arguments: jsonText(call.arguments ?? '') })),
     };
     const reply = await this.#link.despiteOutage(() =>

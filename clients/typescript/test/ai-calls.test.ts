@@ -43,6 +43,16 @@ forEachDriver(({ sdk, version, run, script }) => {
     assert.deepEqual(sent, [COLLEAGUE]);
   });
 
+  test('the server is told which calls were chosen together', async (t) => {
+    const relay = await startRelay(t, server.address);
+    const session = server.client({ server: relay.address }).session();
+    await run(protect(session, { model: script([read, read], [read]), tools: office().tools, prompt: REQUEST }));
+    const [first, second, third] = relay.requests
+      .filter(([rpc]) => rpc === 'Authorize')
+      .map(([, body]) => JSON.parse(body) as { calls: { id: string }[]; chosenWithCallId?: string });
+    assert.deepEqual([second?.chosenWithCallId, third?.chosenWithCallId], [first?.calls[0]?.id, undefined]);
+  });
+
   for (const id of [undefined, 'repeated']) {
     test(`parallel calls do not overrun a limit, with ${id ?? 'distinct'} ids`, async () => {
       const { sent, tools } = office();
@@ -129,13 +139,12 @@ forEachDriver(({ sdk, version, run, script }) => {
   for (const method of ['generate', 'stream'] as const) {
     test(`ToolLoopAgent.${method} is guarded, with the tools that prepareCall brings`, async () => {
       const { sent, tools } = office();
-      const agent = new sdk.ToolLoopAgent(
-        protect(server.client().session(), {
-          model: script(...hijacked),
-          tools,
-          prepareCall: (call) => ({ ...call, tools }),
-        }),
-      );
+      const agent = new (protect(server.client().session(), sdk.ToolLoopAgent))({
+        model: script(...hijacked),
+        tools,
+        prepareCall: (call) => ({ ...call, tools }),
+      });
+      assert.throws(() => protect(server.client().session(), agent), /protect its class/);
       assert.equal(await (await agent[method]({ prompt: REQUEST })).text, 'Done.');
       assert.deepEqual(sent, [COLLEAGUE]);
     });

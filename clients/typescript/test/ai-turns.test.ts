@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { createSummaryMessage, experimental_createSteering, type ModelMessage, tool } from 'ai';
+import { createSummaryMessage, experimental_createSteering, type ModelMessage, tool, type UserContent } from 'ai';
 import { z } from 'zod';
 
 import { protect } from '../src/ai/index.js';
@@ -10,7 +10,7 @@ import { forEachDriver } from './support/sdk.js';
 import { startServer } from './support/server.js';
 
 const server = await startServer();
-const user = (content: string): ModelMessage => ({ role: 'user', content });
+const user = (content: UserContent): ModelMessage => ({ role: 'user', content });
 
 forEachDriver(({ version, run, script }) => {
   for (const where of ['the same', 'another']) {
@@ -94,7 +94,7 @@ forEachDriver(({ version, run, script }) => {
     await run(
       protect(session, {
         model: script(),
-        messages: [{ role: 'user', content: [{ type: 'text', text: REQUEST }, file] }],
+        messages: [user([{ type: 'text', text: REQUEST }, file])],
       }),
     );
     const { turns, observations } = await server.log(session);

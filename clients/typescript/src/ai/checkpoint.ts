@@ -19,6 +19,8 @@ export interface ToolCall {
 export class Checkpoint {
   /** By a call's parsed input, which the SDK passes to both hooks. */
   readonly #checked = new WeakMap<object, Promise<Gate>>();
+  /** By a step's messages, which the SDK gives to the calls of one reply and to no others. */
+  readonly #firstCalls = new WeakMap<ModelMessage[], string>();
 
   constructor(readonly conversation: Conversation) {}
 
@@ -29,7 +31,8 @@ export class Checkpoint {
     let pause = applicationPauses;
     const checked = (async () => {
       const gate = this.#gate(call);
-      const decision = await gate.check();
+      const decision = await gate.check({ chosenWith: this.#firstCalls.get(call.messages) });
+      if (!this.#firstCalls.has(call.messages)) this.#firstCalls.set(call.messages, decision.callId);
       // Nobody is asked about a call that is denied anyway.
       pause = decision.proceed ? applicationPauses : isWaiting(decision);
       return gate;

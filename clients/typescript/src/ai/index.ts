@@ -24,10 +24,21 @@ const ownPrepareSteps = new WeakMap<PrepareStep, PrepareStep | undefined>();
 const named = new Set<string>();
 
 /**
- * Guards the settings of generateText, streamText or a ToolLoopAgent. The session gets its request and its tools from
- * them, and each tool call is checked before it runs.
+ * Guards generateText, streamText or ToolLoopAgent, or the settings for one of them. The session gets its request and
+ * its tools from the settings, and each tool call is checked before it runs.
  */
-export function protect<S extends object>(session: Session, settings: S, options: ProtectOptions = {}): S {
+export function protect<T extends object>(session: Session, target: T, options: ProtectOptions = {}): NoInfer<T> {
+  if (typeof target !== 'function') return protectSettings(session, target, options);
+  const guard = ([settings]: unknown[]) => [protectSettings(session, settings as object, options)];
+  return new Proxy(target, {
+    apply: (call, self, given) => Reflect.apply(call, self, guard(given)) as unknown,
+    construct: (Agent, given, Derived) => Reflect.construct(Agent, guard(given), Derived) as object,
+  });
+}
+
+function protectSettings<S extends object>(session: Session, settings: S, options: ProtectOptions): S {
+  // A copy of an agent would still run its own tools.
+  if ('generate' in settings) throw new TypeError('an agent that has been made cannot be protected: protect its class');
   const given = settings as Settings;
   const conversation = new Conversation(session, given, options);
   const checkpoint = new Checkpoint(conversation);
@@ -52,7 +63,7 @@ export function protect<S extends object>(session: Session, settings: S, options
     ...(toolApproval && { toolApproval: joinApproval(checkpoint, guarded, toolApproval) }),
     // An agent's prepareCall can bring other tools and instructions.
     ...(prepareCall && {
-      prepareCall: async (call: Settings) => protect(session, (await prepareCall(call)) ?? call, options),
+      prepareCall: async (call: Settings) => protectSettings(session, (await prepareCall(call)) ?? call, options),
     }),
   };
 }
