@@ -46,7 +46,7 @@ func (s Settings) ExpansionMode(tool string) authz.ExpansionMode {
 }
 
 func parseSettings(text string) (file settingsFile, err error) {
-	decoder := yaml.NewDecoder(strings.NewReader(text), yaml.Strict())
+	decoder := yaml.NewDecoder(strings.NewReader(text), yaml.Strict(), yaml.CustomUnmarshaler(parseLifetime))
 	if err := decoder.Decode(&file); err != nil && !errors.Is(err, io.EOF) {
 		return file, errors.New(yaml.FormatError(err, false, false))
 	}
@@ -64,6 +64,17 @@ func parseSettings(text string) (file settingsFile, err error) {
 		}
 	}
 	return file, nil
+}
+
+func parseLifetime(lifetime *time.Duration, value []byte) (err error) {
+	var text string
+	if err = yaml.Unmarshal(value, &text); err == nil {
+		*lifetime, err = time.ParseDuration(text)
+	}
+	if err != nil || *lifetime < time.Second {
+		return fmt.Errorf("%q is not a lifetime: give a second or more in s, m or h, such as 30m or 24h", text)
+	}
+	return nil
 }
 
 // over fills what s leaves out from base. Lists and maps are joined.
@@ -95,9 +106,6 @@ func (s Settings) validate() error {
 		if mode != authz.Manual && mode != authz.DenyAll && mode != authz.ApproveAll {
 			return fmt.Errorf("%q is not a mode for expansions: use manual, deny or approve", mode)
 		}
-	}
-	if min(s.SessionLifetime, s.ApprovalLifetime) < time.Second {
-		return errors.New("a lifetime must be a second or more, with its unit, such as 30m or 24h")
 	}
 	return s.Tools.Validate()
 }

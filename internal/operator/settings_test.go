@@ -45,6 +45,7 @@ func TestAMistakeInTheSettingsIsNamed(t *testing.T) {
 		"expansions_by_tool: {x: always}":        "always",
 		"session_lifetime: 3600":                 "3600",
 		"session_lifetime: 7d":                   "7d",
+		"approval_lifetime: 0s":                  "0s",
 		"shadow: maybe":                          "[1:",
 		"applications: {shop: {profile: loose}}": "shop",
 	} {
