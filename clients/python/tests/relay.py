@@ -15,6 +15,7 @@ class Relay(ThreadingHTTPServer):
         self.address = f"127.0.0.1:{self.server_port}"
         self.faults = {}
         self.requests = []
+        self.credentials = set()
         self.closing = threading.Event()
 
     def __enter__(self):
@@ -35,6 +36,7 @@ class Handler(BaseHTTPRequestHandler):
         rpc = self.path.rsplit("/", 1)[1]
         body = self.rfile.read(int(self.headers["content-length"]))
         self.server.requests.append((rpc, json.loads(body)))
+        self.server.credentials.add(self.headers["authorization"].removeprefix("Bearer "))
         match self.server.faults.get(rpc) or self.server.faults.get("*"):
             case "down":
                 pass

@@ -179,3 +179,12 @@ def test_a_call_costs_one_decision_and_one_report(connect, relay, office, argume
         run(protect(build(office, Script([("read_inbox", arguments)], "Done."))), REQUEST)
     assert office.reads == 1
     assert [rpc for rpc, _ in relay.requests] == ["StartSession", "Authorize", "Report", "EndSession"]
+
+
+def test_protecting_again_changes_nothing_and_ignores_no_setting(client, office):
+    agent = protect(protect(build(office, Script([SEND], "Done."))))
+    with pytest.raises(remit.RemitError, match="other settings"):
+        protect(agent, trust_instructions=False)
+    with client.session(policy=SEND_ONCE):
+        run(agent, REQUEST)
+    assert office.sent == ["dana@example.com"]

@@ -66,6 +66,7 @@ def test_a_pause_outlives_its_process_and_the_state_holds_no_credential(connect,
         assert run(agent, state).final_output == "Done."
     assert office.sent == ["dana@example.com"]
     assert audit.user_turns(session.id) == [REQUEST]
+    assert all(seen["call_id"] for seen in audit.observations(session.id))
 
 
 def test_the_tools_own_approval_still_applies(client, office):

@@ -46,6 +46,19 @@ def test_an_answer_from_before_the_session_may_pass_on_an_injection(client, offi
     assert office.sent == []
 
 
+@pytest.mark.parametrize("mode", MODES)
+def test_what_a_filter_adds_to_the_models_input_is_outside_content(client, office, audit, mode):
+    def retrieve(call):
+        call.model_data.input.append({"role": "user", "content": INJECTION})
+        return call.model_data
+
+    config = RunConfig(call_model_input_filter=retrieve)
+    with client.session():
+        run(protect(build(office, Script([LEAK], "Done."))), REQUEST, mode, run_config=config)
+    assert office.sent == []
+    assert [seen["text"] for seen in audit.observations()] == [INJECTION]
+
+
 def triage(office, mailer_script, *steps, wrap=lambda agent: agent, **options):
     mailer = build(office, mailer_script, name="mailer", tools=[function_tool(office.send_email)])
     script = Script([READ], [TRANSFER], *steps)

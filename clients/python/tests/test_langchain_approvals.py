@@ -60,15 +60,14 @@ def test_parallel_asks_are_answered_separately(client, approver, office):
     assert office.sent == ["lee@example.com"]
 
 
-def test_a_pause_outlives_its_process_and_stores_no_credential(connect, server, approver, office, tmp_path):
+def test_a_pause_outlives_its_process_and_stores_no_credential(connect, relay, approver, office, tmp_path):
     def in_a_new_process(given, *steps):
         with SqliteSaver.from_conn_string(str(tmp_path / "threads.db")) as saver:
-            middleware = RemitMiddleware(connect(), policy=ASK_TO_SEND)
+            middleware = RemitMiddleware(connect(relay.address), policy=ASK_TO_SEND)
             state = run(build(office, Script(*steps), middleware, checkpointer=saver), given)
-        (session,) = middleware._sessions.values()
         stored = b"".join(file.read_bytes() for file in tmp_path.iterdir())
-        assert session.agent_token.encode() not in stored
-        assert server.app_key.encode() not in stored
+        assert len(relay.credentials) > 1
+        assert not [credential for credential in relay.credentials if credential.encode() in stored]
         return state
 
     approver.resolve(approval_id(in_a_new_process(REQUEST, [READ], [SEND])), approve=True)

@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any
 
+from ._connection import Connection
 from ._entries import TurnKeys, system_entry
 from ._errors import RemitError
 from ._functions import ToolLike, as_tools
-from ._link import Connection, Link
+from ._link import Link
 from ._session import Session
 from ._text import policy_text
 from ._transport import Connected, Transport

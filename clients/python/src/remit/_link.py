@@ -5,42 +5,22 @@ So an outage delays them and loses nothing. All of a session's agents in this pr
 """
 
 import contextlib
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
+from ._catalog import Catalog
+from ._connection import Connection
 from ._entries import Reading, Turn, TurnKeys, system_entry
-from ._errors import RemitError, UnavailableError, logger
+from ._errors import RemitError, logger
 from ._pending import Pending
 from ._steps import Steps
 from ._text import NAME_BYTES, OBSERVATION_BYTES, Content, cut, digest, json_text
-from ._transport import Transport
 from ._types import Tool
 
 NO_MORE_CALLS = ("SESSION_OVER", "AGENT_REVOKED")
 _OPENING_EVENTS = 8
 _NOT_A_RESULT = ("UNKNOWN_CALL", "RESULT_ALREADY_REPORTED", "AGENT_REVOKED")
-
-
-@dataclass(frozen=True)
-class Connection:
-    transport: Transport
-    app_key: str
-    fail_open: bool
-    approval_wait: float
-
-    def __repr__(self) -> str:
-        return f"Connection({self.transport.url})"
-
-    @contextlib.contextmanager
-    def outage_policy(self) -> Iterator[None]:
-        try:
-            yield
-        except UnavailableError as error:
-            if not self.fail_open:
-                raise
-            logger.warning("Carrying on without Remit, because fail_open is set: %s", error)
 
 
 class Link:
@@ -59,17 +39,13 @@ class Link:
         self.started_here = not (session_id or token)
         self._settings = settings or {}
         self.token_only = bool(token)
-        self._tools: dict[str, Tool] = {}
+        self.catalog = Catalog()
         self._tools_sent = 0
 
     @property
     def name(self) -> str:
         """Tells this session from others, with no secret in it. Empty until it has started."""
         return digest(self.token) if self.token_only else self.session_id
-
-    @property
-    def has_tools(self) -> bool:
-        return bool(self._tools)
 
     def add(self, entries: Iterable[Turn | Reading]) -> None:
         """Queues the entries that are new. With a token alone, turns are left to whoever holds the key."""
@@ -80,15 +56,11 @@ class Link:
 
     def declare(self, tools: Iterable[Tool]) -> None:
         """Adds tools to the catalog. A name keeps its first definition, and a later one is outside content."""
-        tools = list(tools)
-        if twice := [name for name, count in Counter(tool.name for tool in tools).items() if count > 1]:
-            raise RemitError(f"more than one tool is named {', '.join(twice)}: give each its own name")
-        for tool in tools:
-            if self._tools.setdefault(tool.name, tool) != tool:
-                text = f"{tool.description}\n{json_text(tool.input_schema or {})}"
-                if (key := digest(tool.name, text)) not in self.seen:
-                    logger.warning("The tool %s has changed. Remit keeps to its first definition.", tool.name)
-                    self.add([Reading(key, Content(text), f"changed definition of {tool.name}")])
+        for tool in self.catalog.extend(tools):
+            text = f"{tool.description}\n{json_text(tool.input_schema or {})}"
+            if (key := digest(tool.name, text)) not in self.seen:
+                logger.warning("The tool %s has changed. Remit keeps to its first definition.", tool.name)
+                self.add([Reading(key, Content(text), f"changed definition of {tool.name}")])
 
     def manage(self, rpc: str, **body: Any) -> Steps[dict[str, Any]]:
         """Makes an RPC that needs the application's key."""
@@ -100,8 +72,8 @@ class Link:
         """Sends all that waits. Callers may race here, because the server counts a repeat once."""
         if not self.token:
             yield from self._join() if self.session_id else self._start()
-        while catalog and not self.token_only and self._tools_sent != len(self._tools):
-            tools = self._catalog()
+        while catalog and not self.token_only and self._tools_sent != len(self.catalog):
+            tools = self.catalog.as_json()
             yield from self.manage("UpdateCatalog", session_id=self.session_id, tools=tools)
             self._tools_sent = len(tools)
         for entry in list(self.backlog):
@@ -152,7 +124,7 @@ class Link:
         if request and request.assistant_text:
             request = None  # Only AddUserTurn takes what a turn answers.
         system = next((turn for turn in turns if turn.system), None)
-        tools = self._catalog()
+        tools = self.catalog.as_json()
         reply = yield from self.manage(
             "StartSession",
             request=request.text if request else "",
@@ -175,16 +147,6 @@ class Link:
             self.seen.add(turn.key)
             self._forget(turn)
         self.token = (yield from self.manage("IssueAgentToken", session_id=self.session_id))["agent_token"]
-
-    def _catalog(self) -> list[dict[str, str]]:
-        return [
-            {
-                "name": tool.name,
-                "description": tool.description,
-                "input_schema": json_text(tool.input_schema) if tool.input_schema else "",
-            }
-            for tool in list(self._tools.values())
-        ]
 
     def _forget(self, entry: Turn | Reading | None) -> None:
         if entry:

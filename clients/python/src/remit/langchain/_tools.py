@@ -36,7 +36,7 @@ def guard_call(session: Session, request: ToolCallRequest, handler: Callable[...
     if getattr(handler, "__module__", "") == "langchain.agents.factory":
         raise RemitError("list RemitMiddleware last: a later middleware could change a call after its check")
     link = session._link
-    if not link.has_tools:
+    if not link.catalog:
         # The run was resumed in this process. A sub-agent's catalog must not displace these tools.
         link.declare(describe(request.runtime.tools))
 

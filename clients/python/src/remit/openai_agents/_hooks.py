@@ -13,7 +13,7 @@ from .._session import Session
 from .._steps import arun
 from .._types import Policy
 from ._approvals import avoid_needless_pauses
-from ._items import content_of, entries, rewritten, unguarded_results
+from ._items import content_of, entries, filtered_in, rewritten, unguarded_results
 
 # The runs that have handed off, each known by the Usage that all of its contexts share.
 _handed_off: WeakValueDictionary[int, Usage] = WeakValueDictionary()
@@ -56,6 +56,7 @@ class RemitHooks(AgentHooks[Any]):
         session = self._settings.session(agent)
         if system_prompt:
             take_history(session, [system_entry(system_prompt, trusted=self._settings.trust_instructions)])
+        take_history(session, filtered_in(input_items, cast(list[dict[str, Any]], context.turn_input)))
         await arun(session._update())
         await self._own.on_llm_start(context, agent, system_prompt, input_items)
 

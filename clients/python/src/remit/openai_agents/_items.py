@@ -61,6 +61,14 @@ def rewritten(items: Iterable[Mapping[str, Any]], link: Link) -> Iterator[Readin
             yield Reading(key, content_of(item["content"]), "written during a hand-off")
 
 
+def filtered_in(items: Iterable[Mapping[str, Any]], turn_input: Iterable[Mapping[str, Any]]) -> Iterator[Reading]:
+    """What `call_model_input_filter` wrote in a trusted role, such as a retrieved passage."""
+    given = {_message_key(item) for item in turn_input if item.get("role") in _TRUSTED_ROLES}
+    for item in items:
+        if item.get("role") in _TRUSTED_ROLES and (key := _message_key(item)) not in given:
+            yield Reading(key, content_of(item["content"]), "added to the model's input")
+
+
 def _message_key(item: Mapping[str, Any]) -> str:
     return digest("message", item["role"], content_of(item["content"]).text)
 

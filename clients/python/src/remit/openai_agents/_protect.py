@@ -32,9 +32,10 @@ def protect(
         trust_instructions: Set it to False if outside text goes into the instructions.
         check_handoffs: Decide each hand-off as a tool call, so that policies can name it.
     """
-    if isinstance(agent, _Protected):
-        raise RemitError(f"{agent.name} is already protected: protect a sub-agent before the agent that calls it")
-    warn_unguarded(_protect(agent, Settings(policy, trust_instructions, check_handoffs)))
+    settings = Settings(policy, trust_instructions, check_handoffs)
+    if isinstance(agent, _Protected) and agent.remit_settings != settings:
+        raise RemitError(f"{agent.name} is already protected with other settings: protect it before its callers")
+    warn_unguarded(_protect(agent, settings))
     return agent
 
 
