@@ -2,12 +2,14 @@ package main
 
 import (
 	"fmt"
+	"io"
 	"os"
 	"time"
 
 	"github.com/go-json-experiment/json"
 
 	"github.com/remit-authz/remit/internal/catalog"
+	"github.com/remit-authz/remit/internal/limit"
 	"github.com/remit-authz/remit/internal/policy"
 	"github.com/remit-authz/remit/internal/smt"
 )
@@ -82,8 +84,18 @@ func (f policySolverFlags) pool() *smt.Pool {
 	return smt.NewPool(smt.Options{Path: path, Size: 1, Timeout: f.Timeout})
 }
 
+// readPolicyFile stops just past the largest size that any parser takes, and leaves the refusal to the parser.
+func readPolicyFile(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, int64(limit.RequestSize.Max)+1))
+}
+
 func parsePolicyFile[T any](path string, parse func(string, []byte) (T, error)) (T, error) {
-	text, err := os.ReadFile(path)
+	text, err := readPolicyFile(path)
 	if err != nil {
 		var none T
 		return none, err

@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
 
 	"github.com/remit-authz/remit/internal/policy/cases"
 	"github.com/remit-authz/remit/internal/policy/document"
@@ -55,7 +54,7 @@ type policyTestResult struct {
 
 func (c *policyTest) Run() error {
 	judging, errPolicy := loadAnyPolicy(c.Policy)
-	text, errCases := os.ReadFile(c.Cases)
+	text, errCases := readPolicyFile(c.Cases)
 	tools, errTools := c.catalog()
 	if err := errors.Join(errPolicy, errCases, errTools); err != nil {
 		return err

@@ -49,7 +49,7 @@ func (c *policyLint) Run(ctx context.Context) error {
 	defer pool.Close()
 	var result policyLintResult
 	for _, path := range c.Policies {
-		text, err := os.ReadFile(path)
+		text, err := readPolicyFile(path)
 		if err != nil {
 			return err
 		}

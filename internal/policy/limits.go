@@ -27,6 +27,12 @@ type Limit struct {
 	written exactjson.Number
 }
 
+// Every call is checked against each limit, and a comparison tries each pair of them.
+var (
+	limitCount    = limit.Bound{Name: "number of limits in a policy", Max: 256, Unit: "limits"}
+	prerequisites = limit.Bound{Name: "number of prerequisites in a limit", Max: 16, Unit: "tools"}
+)
+
 func parseLimit(value any, at document.Path) (*Limit, error) {
 	entry := document.AsObject(value, at, "tool", "calls", "sum", "max", "after", "message")
 	entry.Require("tool")
@@ -39,6 +45,8 @@ func parseLimit(value any, at document.Path) (*Limit, error) {
 	case entry.Has("after"):
 		if parsed.After = toolsAt(entry, "after"); parsed.After.All() {
 			entry.Fail("after", "name the tools that must have succeeded")
+		} else if err := prerequisites.Check(len(parsed.After)); err != nil {
+			entry.Fail("after", "%w", err)
 		}
 	case entry.Has("sum"):
 		parsed.Sum = entry.Text("sum", limit.NameSize)

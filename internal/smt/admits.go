@@ -12,7 +12,7 @@ import (
 )
 
 // Admits reports whether after may rank higher than before some call of a tool whose argument is one of the
-// values, or a list that holds one. Letter case is ignored. It is true when unknown. Where a limit on the tool
+// values, however it is dressed, or a list that holds one. It is true when unknown. Where a limit on the tool
 // was raised, every call that after permits counts, because before may have had no room left for it.
 func (p *Pool) Admits(ctx context.Context, before, after *policy.Policy, schemas map[string]any, tool, argument string, values []any) bool {
 	suspect, err := anyOfValues(values)
@@ -29,11 +29,11 @@ func (p *Pool) admits(ctx context.Context, before, after *policy.Policy, schemas
 	if _, listed := schemas[tool]; schemas != nil && !listed && tool != policy.AnyTool {
 		return false
 	}
-	if slices.ContainsFunc(before.Limits(), func(l *policy.Limit) bool { return l.Tools.Has(tool) && !after.Keeps(l) }) {
-		before = new(policy.Policy)
-	}
 	j := p.begin(ctx)
 	defer j.end()
+	if slices.ContainsFunc(before.Limits(), func(l *policy.Limit) bool { return l.Tools.Has(tool) && (j.ctx.Err() != nil || !after.Keeps(l)) }) {
+		before = new(policy.Policy)
+	}
 	c := &change{job: j, before: before, after: after, name: tool, schemas: schemas}
 	err := j.guard(func() (err error) {
 		if narrows, _ := narrowsPlainly(j.ctx, before, after, tool); narrows {
@@ -47,16 +47,31 @@ func (p *Pool) admits(ctx context.Context, before, after *policy.Policy, schemas
 	return err != nil || c.witness != nil
 }
 
+// A value still leads to the same place in another letter case, as "Name <value>", after a scheme or before a path.
+const (
+	beforeValue = `(?i)^(?:\s*|[^/?#<]*<|(?:[a-z]+://)?(?:www\.)?)(?:`
+	afterValue  = `)(?:[\s>.]*|(?::\d+)?(?:[/?#][^@]*)?)$`
+	// patternBytes is about how much text goes into one pattern. The solver needs a round for each pattern.
+	patternBytes = 4096
+)
+
 func anyOfValues(values []any) (*condition.Condition, error) {
 	options := []*condition.Condition{condition.In(values...)}
-	for _, value := range values {
-		if text, ok := value.(string); ok {
-			pattern, err := condition.NewPattern(`(?i)^` + regexp.QuoteMeta(text) + `$`)
-			if err != nil {
-				return nil, err
-			}
-			options = append(options, condition.Matches(pattern))
+	var groups []string
+	for _, value := range options[0].Set.Values {
+		text, _ := value.(string)
+		if last := len(groups) - 1; text != "" && last >= 0 && len(groups[last]) < patternBytes {
+			groups[last] += "|" + regexp.QuoteMeta(text)
+		} else if text != "" {
+			groups = append(groups, regexp.QuoteMeta(text))
 		}
+	}
+	for _, group := range groups {
+		pattern, err := condition.NewPattern(beforeValue + group + afterValue)
+		if err != nil {
+			return nil, err
+		}
+		options = append(options, condition.Matches(pattern))
 	}
 	one := condition.Any(options...)
 	return condition.Any(one, condition.Items(1, 0, one)), nil

@@ -61,7 +61,7 @@ func (j *job) compare(before, after *policy.Policy, schemas map[string]any) Comp
 		return Comparison{Relation: Narrowing, Reason: "the policies are the same"}
 	}
 	result := Comparison{Disarmed: disarmed(before, after)}
-	var doubt error
+	doubt := result.addLostLimits(j.ctx, before, after, schemas)
 	var pending []*change
 	for _, name := range toolsOf(schemas, before, after) {
 		pending = append(pending, &change{job: j, before: before, after: after, name: name, schemas: schemas})
@@ -82,7 +82,6 @@ func (j *job) compare(before, after *policy.Policy, schemas map[string]any) Comp
 			return err != nil || c.witness != nil || c.narrows
 		})
 	}
-	result.addLostLimits(before, after, schemas)
 	slices.Sort(result.Widened)
 	result.Widened = slices.Compact(result.Widened)
 	switch w := result.Witness; {
@@ -98,13 +97,13 @@ func (j *job) compare(before, after *policy.Policy, schemas map[string]any) Comp
 	return result
 }
 
-func (c *Comparison) addLostLimits(before, after *policy.Policy, schemas map[string]any) {
+func (c *Comparison) addLostLimits(ctx context.Context, before, after *policy.Policy, schemas map[string]any) (doubt error) {
 	everything := false
 	for _, l := range before.Limits() {
-		if after.Keeps(l) {
+		if doubt = context.Cause(ctx); doubt == nil && after.Keeps(l) {
 			continue
 		}
-		if c.Limit == "" {
+		if c.Limit == "" && doubt == nil {
 			c.Limit = l.String()
 		}
 		if everything = everything || l.Tools.All(); !l.Tools.All() {
@@ -114,19 +113,30 @@ func (c *Comparison) addLostLimits(before, after *policy.Policy, schemas map[str
 	if everything {
 		c.Widened = append(c.Widened, toolsOf(schemas, before, after)...)
 	}
+	return doubt
 }
 
 func disarmed(before, after *policy.Policy) []string {
-	kept := map[string][]policy.Tools{}
+	kept := map[string]map[string]bool{} // The tools for which each set of conditions still ends the session.
 	for _, rule := range after.Rules() {
-		if rule.Terminate {
-			key := signature(rule, rule.Verdict)
-			kept[key] = append(kept[key], rule.Tools)
+		if !rule.Terminate {
+			continue
+		}
+		key := signature(rule, rule.Verdict)
+		if kept[key] == nil {
+			kept[key] = map[string]bool{}
+		}
+		for _, tool := range rule.Tools {
+			kept[key][tool] = true
 		}
 	}
 	var names []string
 	for _, rule := range before.Rules() {
-		if rule.Terminate && !slices.ContainsFunc(kept[signature(rule, rule.Verdict)], func(tools policy.Tools) bool { return tools.Include(rule.Tools) }) {
+		if !rule.Terminate {
+			continue
+		}
+		tools := kept[signature(rule, rule.Verdict)]
+		if !tools[policy.AnyTool] && slices.ContainsFunc(rule.Tools, func(tool string) bool { return !tools[tool] }) {
 			names = append(names, rule.Name)
 		}
 	}

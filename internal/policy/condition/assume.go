@@ -51,10 +51,8 @@ func (s *scope) assumes(name string, fields map[string]any) bool {
 		}
 	}
 	mentions := func(keyword, text string) bool { return strings.Contains(exactjson.Canonical(fields[keyword]), text) }
-	// The catalog rewrites OpenAPI's "nullable" and JavaScript's \u escapes.
+	// The catalog rewrites OpenAPI's "nullable", even inside a constant, and JavaScript's \u escapes.
 	switch name {
-	case "type":
-		return fields["nullable"] != true
 	case "const", "enum":
 		return !mentions(name, `"nullable":`)
 	case "pattern":

@@ -93,8 +93,9 @@ type Condition struct {
 	Count   int
 	Index   int
 
-	unsure bool
-	size   int // Operators, with shared parts counted each time that they are used.
+	nearest float64 // To Number.
+	unsure  bool
+	size    int // Operators, with shared parts counted each time that they are used.
 }
 
 // The constant conditions.
@@ -108,6 +109,9 @@ func seal(c Condition) *Condition {
 	text := fmt.Appendf(nil, "%d %d %d %d %q %v ", c.Op, c.Kind, c.Count, c.Index, c.Name, c.Number)
 	if c.Set != nil {
 		text = c.Set.appendKeys(text)
+	}
+	if c.Number != nil {
+		c.nearest, _ = c.Number.Float64()
 	}
 	c.size, c.unsure = 1, c.Op == OpUnknown
 	for _, part := range c.Parts {

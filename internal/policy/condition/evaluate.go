@@ -3,6 +3,7 @@ package condition
 import (
 	"errors"
 	"math/big"
+	"strconv"
 	"unicode/utf8"
 
 	"github.com/remit-authz/remit/internal/exactjson"
@@ -113,16 +114,33 @@ func (e *Evaluator) testKind(c *Condition, value any) Truth {
 }
 
 func (e *Evaluator) testNumber(c *Condition, number exactjson.Number) bool {
+	if c.Number == nil {
+		return false
+	}
 	e.spend(numberSteps)
+	if c.Op == OpMultiple {
+		if whole, err := strconv.ParseInt(string(number), 10, 64); err == nil && c.Number.Num().IsInt64() {
+			return whole%c.Number.Num().Int64() == 0 // The denominator shares no factor with the numerator.
+		}
+	} else if nearest, err := strconv.ParseFloat(string(number), 64); err == nil && (nearest > c.nearest || nearest < c.nearest) {
+		return nearest > c.nearest == (c.Op == OpAbove) // Rounding can make two numbers equal, but never swaps them.
+	}
+	return c.TestNumber(Exact(number))
+}
+
+// TestNumber evaluates a bound, a multiple or a set, on a number of any size.
+func (c *Condition) TestNumber(number *big.Rat) bool {
 	switch c.Op {
 	case OpAbove:
-		return Exact(number).Cmp(c.Number) > 0
+		return number.Cmp(c.Number) > 0
 	case OpBelow:
-		return Exact(number).Cmp(c.Number) < 0
+		return number.Cmp(c.Number) < 0
 	case OpMultiple:
-		return new(big.Rat).Quo(Exact(number), c.Number).IsInt()
+		return new(big.Rat).Quo(number, c.Number).IsInt()
+	case OpIn:
+		return c.Set.others[string(appendNumberKey(nil, number))]
 	default:
-		return false
+		panic("not a test of a number")
 	}
 }
 

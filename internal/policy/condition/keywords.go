@@ -68,6 +68,9 @@ func (k keyword) types() (*Condition, error) {
 	if !ok || len(names) == 0 {
 		return nil, wrong
 	}
+	if _, single := k.value.(string); single && k.lenient && k.siblings["nullable"] == true {
+		names = append(names, "null") // As the catalog reads a tool's schema.
+	}
 	var parts []*Condition
 	for _, name := range names {
 		if i := slices.IndexFunc(Kinds, func(kind Kind) bool { return kind.String() == name }); i >= 0 {
@@ -161,73 +164,4 @@ func (k keyword) textual() (*Condition, error) {
 		return nil, err
 	}
 	return only(String, Matches(pattern)), nil
-}
-
-func (k keyword) logical() (*Condition, error) {
-	switch k.name {
-	case "not":
-		part, err := k.sibling("not")
-		if err != nil {
-			return nil, err
-		}
-		return Not(part), nil
-	case "if":
-		return k.conditional()
-	case "then", "else":
-		return k.partOf("if")
-	}
-	parts, err := k.schemas()
-	switch {
-	case err != nil:
-		return nil, err
-	case k.name == "allOf":
-		return All(parts...), nil
-	case k.name == "anyOf":
-		return Any(parts...), nil
-	default:
-		return seal(Condition{Op: OpOne, Parts: parts}), nil
-	}
-}
-
-func (k keyword) conditional() (*Condition, error) {
-	var parts [3]*Condition
-	for i, name := range []string{"if", "then", "else"} {
-		var err error
-		if parts[i], err = k.sibling(name); err != nil {
-			return nil, err
-		}
-	}
-	return All(Any(Not(parts[0]), parts[1]), Any(parts[0], parts[2])), nil
-}
-
-// partOf is for a keyword that a sibling compiles.
-func (k keyword) partOf(sibling string) (*Condition, error) {
-	if _, ok := k.siblings[sibling]; !ok {
-		return nil, fmt.Errorf("this keyword would not be enforced without %q", sibling)
-	}
-	return Always, nil
-}
-
-// sibling compiles the schema under a keyword. An absent one holds for every value.
-func (k keyword) sibling(name string) (*Condition, error) {
-	source, ok := k.siblings[name]
-	if !ok {
-		return Always, nil
-	}
-	return k.schema(source, k.holder.To(name))
-}
-
-func (k keyword) schemas() ([]*Condition, error) {
-	sources, _ := k.value.([]any)
-	if len(sources) == 0 {
-		return nil, errors.New("expected a list of one or more schemas")
-	}
-	parts := make([]*Condition, len(sources))
-	for i, source := range sources {
-		var err error
-		if parts[i], err = k.schema(source, k.holder.To(k.name, i)); err != nil {
-			return nil, err
-		}
-	}
-	return parts, nil
 }

@@ -44,12 +44,13 @@ func (s *Set) appendKeys(out []byte) []byte {
 
 // appendKey writes a text that two values share exactly when they are equal.
 func appendKey(out []byte, value any) []byte {
+	if number, ok := value.(exactjson.Number); ok {
+		return appendNumberKey(out, Exact(number))
+	}
 	out = append(out, byte(KindOf(value)))
 	switch value := value.(type) {
 	case bool:
 		out = strconv.AppendBool(out, value)
-	case exactjson.Number:
-		out = append(out, Exact(value).RatString()...)
 	case string:
 		out = append(append(strconv.AppendInt(out, int64(len(value)), 10), ':'), value...)
 	case []any:
@@ -62,6 +63,10 @@ func appendKey(out []byte, value any) []byte {
 		}
 	}
 	return append(out, ';')
+}
+
+func appendNumberKey(out []byte, number *big.Rat) []byte {
+	return append(append(append(out, byte(Number)), number.RatString()...), ';')
 }
 
 // Exact returns a number's value. It panics on a number that exactjson would have refused.

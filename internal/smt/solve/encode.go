@@ -14,13 +14,18 @@ type node struct {
 	isKind  map[condition.Kind]literal
 	isTrue  literal
 	unique  literal
-	number  string // An Int: the number times ten to the power of places.
-	places  int
 	numbers []test
 	strings []test
 	notKeys []any // Where the node is a key: those of the object's named properties.
 
 	array, object collection
+}
+
+func (n *node) scalarTests(kind condition.Kind) []test {
+	if kind == condition.Number {
+		return n.numbers
+	}
+	return n.strings
 }
 
 // test is a literal that stands for a condition on a node.
@@ -48,7 +53,7 @@ func encode(ctx context.Context, goal *condition.Condition) (f *formula, err err
 	f.goal = f.holds(goal, f.newNode(), true)
 	f.assert("%s", f.goal)
 	for i := 0; i < len(f.nodes); i++ {
-		f.defineNumbers(f.nodes[i])
+		f.orderBounds(f.nodes[i])
 		f.defineArray(ctx, f.nodes[i])
 		f.defineObject(ctx, f.nodes[i])
 	}

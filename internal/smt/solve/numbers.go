@@ -1,84 +1,118 @@
 package solve
 
 import (
+	"cmp"
+	"context"
 	"math/big"
+	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/remit-authz/remit/internal/exactjson"
-	"github.com/remit-authz/remit/internal/limit"
 	"github.com/remit-authz/remit/internal/policy/condition"
 )
 
-// defineNumbers counts in steps one decimal place finer than any constant. That loses nothing: all numbers
-// between two neighbouring steps of the constants' own grid pass and fail the same tests.
-func (f *formula) defineNumbers(n *node) {
-	if len(n.numbers) == 0 {
-		return
+// orderBounds tells Z3 that a number past one bound is past all lower ones. Multiples are left to findNumber:
+// on unbounded integers, Z3 can search for ever to see that a multiple of 3 is a multiple of 1.5.
+func (f *formula) orderBounds(n *node) {
+	bounds := slices.DeleteFunc(slices.Clone(n.numbers), func(t test) bool { return t.Op != condition.OpAbove && t.Op != condition.OpBelow })
+	// "Not below" is the weaker of two bounds at one number, and so comes first.
+	slices.SortFunc(bounds, func(a, b test) int { return cmp.Or(a.Number.Cmp(b.Number), cmp.Compare(b.Op, a.Op)) })
+	lower := yes
+	for _, t := range bounds {
+		past := literal{t.term, t.Op == condition.OpBelow}
+		f.assert("(=> %s %s)", past, lower)
+		lower = past
 	}
-	n.number = f.declare("Int")
-	for _, t := range n.numbers {
-		for _, constant := range constantsOf(t.Condition) {
-			places, _ := constant.FloatPrec()
-			n.places = max(n.places, places+1)
+}
+
+// span is what some facts require of a number. A nil bound or step is absent.
+type span struct {
+	facts           []fact
+	low, high, step *big.Rat
+	avoided         []*big.Rat // Numbers that it is no multiple of.
+	places          int        // The most decimal places of any constant.
+}
+
+func spanOf(facts []fact) *span {
+	s := &span{facts: facts}
+	for _, f := range facts {
+		c := f.condition
+		switch {
+		case c.Op == condition.OpIn:
+			for _, value := range c.Set.Values {
+				s.notePlaces(condition.Exact(value.(exactjson.Number)))
+			}
+			continue
+		case c.Op == condition.OpMultiple && f.holds:
+			s.step = commonMultiple(s.step, c.Number)
+		case c.Op == condition.OpMultiple:
+			s.avoided = append(s.avoided, c.Number)
+		case (c.Op == condition.OpAbove) == f.holds:
+			if s.low == nil || c.Number.Cmp(s.low) > 0 {
+				s.low = c.Number
+			}
+		case s.high == nil || c.Number.Cmp(s.high) < 0:
+			s.high = c.Number
+		}
+		s.notePlaces(c.Number)
+	}
+	return s
+}
+
+func (s *span) notePlaces(constant *big.Rat) {
+	places, _ := constant.FloatPrec()
+	s.places = max(s.places, places)
+}
+
+// commonMultiple returns the least one. The first number may be nil.
+func commonMultiple(a, b *big.Rat) *big.Rat {
+	if a == nil {
+		return b
+	}
+	return new(big.Rat).Mul(a, new(big.Rat).SetInt(new(big.Rat).Quo(a, b).Denom()))
+}
+
+func powerOfTen(exponent int) *big.Rat {
+	power, _ := new(big.Rat).SetString("1e" + strconv.Itoa(exponent))
+	return power
+}
+
+// findNumber returns nil and no error only if no number meets the facts. Steps one decimal place finer than
+// any constant miss nothing: all numbers between two steps of the constants' own grid fare alike.
+func findNumber(ctx context.Context, facts []fact) (*big.Rat, error) {
+	s := spanOf(facts)
+	if s.step != nil {
+		return s.scan(ctx, s.step)
+	}
+	for places := range s.places + 2 {
+		if found, err := s.scan(ctx, powerOfTen(-places)); found != nil || err != nil {
+			return found, err
 		}
 	}
-	scale := new(big.Rat).SetInt(powerOfTen(n.places))
-	operators := map[condition.Op]string{condition.OpAbove: ">", condition.OpBelow: "<", condition.OpIn: "="}
-	for _, t := range n.numbers {
-		var options strings.Builder
-		for _, constant := range constantsOf(t.Condition) {
-			steps := new(big.Rat).Mul(constant, scale).Num().String()
-			if magnitude, negative := strings.CutPrefix(steps, "-"); negative {
-				steps = "(- " + magnitude + ")"
-			}
-			if t.Op == condition.OpMultiple {
-				options.WriteString(" (= (mod " + n.number + " " + steps + ") 0)")
-			} else {
-				options.WriteString(" (" + operators[t.Op] + " " + n.number + " " + steps + ")")
-			}
-		}
-		f.define(t.literal, "(or false%s)", options.String())
-	}
+	return nil, nil
 }
 
-func constantsOf(c *condition.Condition) []*big.Rat {
-	if c.Op != condition.OpIn {
-		return []*big.Rat{c.Number}
+// scan tries the multiples of step, outwards from zero. Unless an avoided number divides step, multiples that
+// it does not divide are never far apart, so a scan with no bound ends too.
+func (s *span) scan(ctx context.Context, step *big.Rat) (*big.Rat, error) {
+	if slices.ContainsFunc(s.avoided, func(avoided *big.Rat) bool { return new(big.Rat).Quo(step, avoided).IsInt() }) {
+		return nil, nil
 	}
-	constants := make([]*big.Rat, len(c.Set.Values))
-	for i, value := range c.Set.Values {
-		constants[i] = condition.Exact(value.(exactjson.Number))
+	start := new(big.Rat)
+	if s.low != nil && s.low.Sign() > 0 {
+		start.Quo(s.low, step)
+	} else if s.high != nil && s.high.Sign() < 0 {
+		start.Quo(s.high, step)
 	}
-	return constants
-}
-
-func powerOfTen(exponent int) *big.Int {
-	return new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(exponent)), nil)
-}
-
-// number rounds Z3's choice to the fewest digits that serve as well. The choice itself, such as one step
-// above 1e308, may be too long for a call.
-func (m *model) number(n *node) (exactjson.Number, bool) {
-	if n.number == "" {
-		return "0", true
-	}
-	steps, facts := m.values[n.number], m.facts(n.numbers)
-	digits := len(steps.String())
-	for kept := 1; kept <= min(digits, limit.NumberSize.Max); kept++ {
-		below := new(big.Int).Div(steps, powerOfTen(digits-kept))
-		for _, offset := range []int64{0, 1} {
-			candidate, ok := decimal(new(big.Int).Add(below, big.NewInt(offset)), digits-kept-n.places)
-			if ok && firstBroken(facts, candidate) < 0 {
-				return candidate, true
+	start.SetInt(new(big.Int).Quo(start.Num(), start.Denom())).Mul(start, step)
+	for _, way := range []struct{ step, end *big.Rat }{{step, s.high}, {new(big.Rat).Neg(step), s.low}} {
+		for at := new(big.Rat).Set(start); way.end == nil || at.Cmp(way.end) != way.step.Sign(); at.Add(at, way.step) {
+			if ctx.Err() != nil {
+				return nil, ctx.Err()
+			} else if !slices.ContainsFunc(s.facts, func(f fact) bool { return f.condition.TestNumber(at) != f.holds }) {
+				return at, nil
 			}
 		}
 	}
-	return "", false
-}
-
-func decimal(digits *big.Int, exponent int) (exactjson.Number, bool) {
-	scientific := exactjson.Number(digits.String() + "e" + strconv.Itoa(exponent))
-	number := exactjson.Number(exactjson.Canonical(scientific))
-	return number, exactjson.CheckNumber(number) == nil
+	return nil, nil
 }

@@ -1,7 +1,7 @@
 // Package solve finds a JSON value that meets a condition, or proves that there is none.
 //
-// Z3 decides the logic, the arithmetic and the shapes of arrays and objects. To Z3 each test of a string is a
-// bare Boolean: package words checks the combination that Z3 picks, and Z3 is told those that cannot hold.
+// Z3 decides the logic, and the shapes and counts of arrays and objects. To Z3 each test of a string or a number
+// is a bare Boolean: this package checks the combination that Z3 picks, and tells it those that cannot hold.
 // So no text from a policy is ever written into a query.
 package solve
 
@@ -51,7 +51,7 @@ func Find(ctx context.Context, solver Solver, goal *condition.Condition, confirm
 			return nil, false, err
 		}
 		m := newModel(values, f.goal)
-		conflicts, err := m.chooseStrings(ctx, f.nodes)
+		conflicts, err := m.chooseScalars(ctx, f.nodes)
 		if len(conflicts) == 0 {
 			if err == nil {
 				if value, ok := m.build(ctx, f.nodes[0]); ok && confirm(value) {

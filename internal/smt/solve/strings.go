@@ -3,9 +3,6 @@ package solve
 import (
 	"context"
 	"math"
-	"regexp"
-	"slices"
-	"strings"
 
 	"github.com/remit-authz/remit/internal/policy/condition"
 	"github.com/remit-authz/remit/internal/smt/words"
@@ -39,71 +36,16 @@ var typicalOfFormat = map[string]string{
 
 const typicalURL = `^[a-z]+://[a-z\d.-]+(/[\w./-]*)?$`
 
-// chooseStrings gives each node a string, and returns sets of literals that no string can meet.
-func (m *model) chooseStrings(ctx context.Context, nodes []*node) (conflicts [][]literal, doubt error) {
-	for _, n := range nodes {
-		facts := m.facts(n.strings)
-		if len(facts) == 0 {
-			continue
-		}
-		text, found, err := findString(ctx, facts, n.notKeys, maxStates)
-		if err != nil {
-			doubt = err
-		} else if !found {
-			impossible := func(some []fact) bool {
-				_, found, err := findString(ctx, some, n.notKeys, maxStatesToShrink)
-				return !found && err == nil
-			}
-			var conflict []literal
-			for _, f := range shrink(nil, facts, impossible) {
-				conflict = append(conflict, f.literal)
-			}
-			conflicts = append(conflicts, conflict)
-		}
-		m.strings[n] = text
-	}
-	return conflicts, doubt
-}
-
-// shrink returns a part of facts that is still impossible together with kept, by halving (QuickXplain).
-func shrink(kept, facts []fact, impossible func([]fact) bool) []fact {
-	if len(kept) > 0 && impossible(kept) {
-		return nil
-	}
-	if len(facts) == 1 {
-		return facts
-	}
-	first, second := facts[:len(facts)/2], facts[len(facts)/2:]
-	second = shrink(slices.Concat(kept, first), second, impossible)
-	return slices.Concat(shrink(slices.Concat(kept, second), first, impossible), second)
-}
-
-// findString returns false and no error only if no string, apart from those taken, meets the facts.
-func findString(ctx context.Context, facts []fact, taken []any, maxStates int) (string, bool, error) {
-	if ctx.Err() != nil {
-		return "", false, words.ErrTooHard
-	}
-	if len(taken) > 0 {
-		facts = append(slices.Clip(facts), fact{condition: condition.In(taken...)})
-	}
-	if i := slices.IndexFunc(facts, func(f fact) bool { return f.holds && f.condition.Op == condition.OpIn }); i >= 0 {
-		for _, value := range facts[i].condition.Set.Values {
-			if ctx.Err() != nil {
-				return "", false, words.ErrTooHard
-			} else if firstBroken(facts, value) < 0 {
-				return value.(string), true, nil
-			}
-		}
-		return "", false, nil
-	}
+// findString leaves formats out of its proof, and guesses at them only for a witness.
+func findString(ctx context.Context, facts []fact, maxStates int) (any, bool, error) {
 	text, found, err := words.Find(ctx, problemOf(facts, false, maxStates))
-	if !found || firstBroken(facts, text) < 0 {
+	if !found || meets(facts, text) {
 		return text, found, err
 	}
-	if text, found, _ = words.Find(ctx, problemOf(facts, true, maxStates)); found && firstBroken(facts, text) < 0 {
+	if text, found, _ = words.Find(ctx, problemOf(facts, true, maxStates)); found && meets(facts, text) {
 		return text, true, nil
 	}
-	return "", false, errUnconfirmed
+	return nil, false, errUnconfirmed
 }
 
 func problemOf(facts []fact, guessFormats bool, maxStates int) words.Problem {
@@ -121,20 +63,12 @@ func problemOf(facts []fact, guessFormats bool, maxStates int) words.Problem {
 		case c.Op == condition.OpPattern:
 			*patterns = append(*patterns, c.Pattern.String())
 		case c.Op == condition.OpIn:
-			*patterns = append(*patterns, alternatives(c.Set.Values))
+			for _, value := range c.Set.Values { // One that holds has been tried member by member.
+				problem.Except = append(problem.Except, value.(string))
+			}
 		case guessFormats:
 			*patterns = append(*patterns, typicalOfFormat[c.Name])
 		}
 	}
 	return problem
-}
-
-// alternatives returns a pattern for exactly these strings.
-func alternatives(texts []any) string {
-	quoted := make([]string, len(texts))
-	for i, text := range texts {
-		quoted[i] = regexp.QuoteMeta(text.(string))
-	}
-	slices.Sort(quoted) // The parser shares the prefixes of neighbours.
-	return `^(?:` + strings.Join(quoted, "|") + `)$`
 }

@@ -21,7 +21,8 @@ var ErrTooHard = errors.New("the patterns or lengths are too large to compare")
 // Problem describes the strings wanted. Patterns search, as regexp.MatchString does.
 type Problem struct {
 	Match, Avoid         []string
-	MinLength, MaxLength int // In code points.
+	Except               []string // Strings, not patterns.
+	MinLength, MaxLength int      // In code points.
 	MaxStates            int
 }
 

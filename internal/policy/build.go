@@ -1,0 +1,118 @@
+package policy
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/remit-authz/remit/internal/exactjson"
+	"github.com/remit-authz/remit/internal/limit"
+	"github.com/remit-authz/remit/internal/policy/condition"
+	"github.com/remit-authz/remit/internal/policy/document"
+	"github.com/remit-authz/remit/internal/verdict"
+)
+
+// builder gathers a policy's rules and limits, whichever form they were written in.
+type builder struct {
+	compiler condition.Compiler
+	rules    []*Rule
+	limits   []*Limit
+	passes   bool
+}
+
+func (b *builder) policy(top *document.Object) (*Policy, error) {
+	rules, limits := top.List("rules"), top.List("limits")
+	if err := limitCount.Check(len(limits)); err != nil {
+		top.Fail("limits", "%w", err)
+	}
+	if top.Err != nil {
+		return nil, top.Err
+	}
+	for i, value := range rules {
+		if err := b.rule(value, document.Path{"rules", i}); err != nil {
+			return nil, err
+		}
+	}
+	for i, value := range limits {
+		parsed, err := parseLimit(value, document.Path{"limits", i})
+		if err != nil {
+			return nil, err
+		}
+		b.limits = append(b.limits, parsed)
+	}
+	return b.finish()
+}
+
+func (b *builder) rule(value any, at document.Path) error {
+	entry := document.AsObject(value, at, "tool", "effect", "when", "fallback", "message")
+	entry.Require("tool", "effect")
+	rule := &Rule{Tools: toolsAt(entry, "tool"), Message: entry.Text("message", limit.NoteSize)}
+	fallback := entry.Choice("fallback", "deny", "ask", "terminate")
+	switch {
+	case entry.Choice("effect", "allow", "forbid") == "allow":
+		rule.Verdict = verdict.Allow
+		if fallback != "" {
+			entry.Fail("fallback", "only a forbid rule has a fallback")
+		}
+	case fallback == "ask":
+		rule.Verdict = verdict.Ask
+	default:
+		rule.Terminate = fallback == "terminate"
+	}
+	b.addRule(rule, entry, "when")
+	return entry.Err
+}
+
+func (b *builder) addRule(rule *Rule, entry *document.Object, conditionsKey string) {
+	when := entry.Mapping(conditionsKey)
+	for _, argument := range slices.Sorted(maps.Keys(when)) {
+		if entry.Err != nil {
+			return
+		}
+		clause := Clause{Argument: argument, Source: when[argument], Path: entry.Path.To(conditionsKey, argument)}
+		clause.Condition, entry.Err = b.compiler.Compile(clause.Source, clause.Path)
+		rule.When = append(rule.When, clause)
+	}
+	rule.position, rule.Path = len(b.rules), entry.Path
+	rule.Name = document.Path{"rules", rule.position}.String()
+	b.rules = append(b.rules, rule)
+}
+
+func toolsAt(entry *document.Object, key string) Tools {
+	names, ok := document.Texts(entry.Fields[key])
+	if !ok || len(names) == 0 || slices.Contains(names, "") {
+		entry.Fail(key, `expected a tool's name, a list of names, or "*"`)
+	} else if err := limit.Tools.Check(len(names)); err != nil {
+		entry.Fail(key, "the list is longer than any catalog: %w", err)
+	}
+	for _, name := range names {
+		if err := limit.NameSize.Check(len(name)); err != nil {
+			entry.Fail(key, "%w", err)
+		} else if strings.Contains(name, AnyTool) && !Tools(names).All() {
+			entry.Fail(key, `"*" stands alone, for every tool: list the names that you mean`)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func (b *builder) finish() (*Policy, error) {
+	policy := &Policy{rules: b.rules, limits: b.limits, passes: b.passes, byTool: map[string][]*Rule{}}
+	for _, rule := range b.rules {
+		for _, tool := range rule.Tools {
+			policy.byTool[tool] = append(policy.byTool[tool], rule)
+		}
+	}
+	canonical := exactjson.Canonical(policy.asDocument())
+	// The stored form may be longer or deeper than what was written, and must always be read back.
+	if err := limit.PolicySize.Check(len(canonical)); err != nil {
+		return nil, fmt.Errorf("written as JSON, the %w", err)
+	}
+	if _, err := exactjson.Parse(canonical); err != nil {
+		return nil, err
+	}
+	policy.json = []byte(canonical)
+	policy.version = digest(policy.json)
+	return policy, nil
+}
