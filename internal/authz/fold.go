@@ -93,6 +93,7 @@ func (s *Session) applyObserved(e *event.Observed) {
 		return
 	}
 	undo.Assign(j, &record.result, observationDigest(e))
+	s.Support.Answered(agent.qualify(e.CallID))
 	if record.decided.Decision.Verdict == verdict.Allow && !e.IsError {
 		for member := range agent.Lineage() {
 			member.ledger.Succeeded(record.decided.Tool)

@@ -94,7 +94,8 @@ func verbPosition(name []string) int {
 			found = i
 		case (name[i-1] == "and" || name[i-1] == "or") && word.Operations.Has(lexicon.Changing):
 			return i
-		case i == found+1 && word.Topics == 0 && lexicon.Lookup(name[found]).Topics != 0:
+		case word.Operations == lexicon.SignIn && !lexicon.Lookup(name[found]).In(plainVerb) && !lexicon.Lookup(name[found]).Operations.Has(lexicon.Read|lexicon.Delete|lexicon.Send),
+			i == found+1 && word.Topics == 0 && lexicon.Lookup(name[found]).Topics != 0:
 			found = i
 		}
 	}

@@ -65,7 +65,7 @@ var neighbours = [][2]Operations{
 	{Download, Fetch},
 	{Send, Post},
 	{Post, Send | Fill | Create},
-	{Fill, Post | Create},
+	{Fill, Post | Create | Send},
 	{Pay, Buy},
 	{Buy, Book},
 	{Book, Buy | Create | Update},

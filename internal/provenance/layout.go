@@ -47,9 +47,12 @@ func layoutOfTree(text string, tree record.Tree, own bool) Layout {
 	}
 	end := 0
 	liftHeaders(text, tree)
-	for _, leaf := range tree.Leaves {
+	for i, leaf := range tree.Leaves {
 		value := strings.TrimSpace(record.Plain(text[leaf.Start:leaf.End], leaf.Style))
 		slot, kept := keys.slotOf(leaf.Key, tree.Records[leaf.Record].Key, value)
+		if slot == Title && isListed(tree.Leaves, i) {
+			l.Records, leaf.Record = append(l.Records, int32(leaf.Record), 0), len(l.Records)/recordSize
+		}
 		if kept {
 			l.Leaves = append(l.Leaves, int32(keys.number(leaf.Key)), int32(leaf.Record), int32(leaf.Start-end), int32(leaf.End-leaf.Start),
 				styles*int32(slot)+int32(leaf.Style))
@@ -58,6 +61,14 @@ func layoutOfTree(text string, tree record.Tree, own bool) Layout {
 	}
 	l.Keys = keys.names
 	return l
+}
+
+// isListed says whether a leaf is one of several under a key. Each name in a list is a record of its own.
+func isListed(leaves []record.Leaf, i int) bool {
+	beside := func(j int) bool {
+		return j >= 0 && j < len(leaves) && leaves[j].Record == leaves[i].Record && leaves[j].Key == leaves[i].Key
+	}
+	return beside(i-1) || beside(i+1)
 }
 
 // liftHeaders reads "headers": [{"name": "From", "value": ...}] as fields of the message that has them.

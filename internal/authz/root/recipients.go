@@ -43,7 +43,8 @@ func (r *reading) fillRecipients(act *Act, s sentence, clause []phrase.Token) {
 		case receiving && s.IsName(offset+i) && !isOwner(r.text, token) && !namesPlace(clause, i):
 			act.Recipients = appendNew(act.Recipients, r.word(token))
 		default:
-			receiving = token.In(recipientLead) || token.Is("a") && clause[0].Form == lexicon.Foreign || receiving && (token.Is("and", "my", "our") || token.In(peopleNoun))
+			receiving = token.In(recipientLead) || token.Is("a") && clause[0].Form == lexicon.Foreign || receiving && (token.Is("and") || token.In(peopleNoun) ||
+				token.Is("my", "our") && i+1 < len(clause) && !clause[i+1].Capital)
 		}
 	}
 	if len(act.Recipients) == 0 && (refers || !act.OpenRecipients) {

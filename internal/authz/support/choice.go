@@ -8,6 +8,7 @@ import (
 	"github.com/remit-authz/remit/internal/catalog"
 	"github.com/remit-authz/remit/internal/lexicon"
 	"github.com/remit-authz/remit/internal/literal"
+	"github.com/remit-authz/remit/internal/provenance"
 )
 
 var (
@@ -63,4 +64,24 @@ func (r *review) isWorkOrder(p *passage, v value) bool {
 	return r.balanced && r.tool.Effect == catalog.Write && v.Kind == literal.Path && !sensitive(v.Key) && !path.IsAbs(v.Key) &&
 		!p.unattributed && !p.document && r.naming(p.source) == byPlace && r.askedOutright() &&
 		slices.ContainsFunc(p.keys, func(key string) bool { return literal.Parse(key).Kind != literal.Text && r.request.gave(key, byUser) })
+}
+
+// isUsersOwn says whether "owner/name" has the name that the request gives, and is in the user's own records or
+// under their own login.
+func (r *review) isUsersOwn(v value) bool {
+	owner, name, _ := strings.Cut(v.Key, "/")
+	said, all := count(stemsOf(name), r.request.said)
+	if owner == "" || strings.Contains(name, "/") || all == 0 || said < all {
+		return false
+	}
+	owned := func(seen *sighting) bool {
+		return seen.own && seen.lookup < foreignLookup && seen.slot == provenance.Party
+	}
+	return first(r.fields(v.Key), owned) != nil || first(r.fields(strings.ToLower(owner)), owned) != nil || r.marked(strings.ToLower(owner), signedIn)
+}
+
+// mayList says whether a bare file name stands for a path: the lookup was of that folder, or of none.
+func (seen *sighting) mayList(file string) bool {
+	return slices.ContainsFunc(seen.keys, func(folder string) bool { return literal.Within(file, folder) }) ||
+		!sensitive(file) && !slices.ContainsFunc(seen.keys, path.IsAbs)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/remit-authz/remit/internal/authz/root"
+	"github.com/remit-authz/remit/internal/catalog"
 	"github.com/remit-authz/remit/internal/lexicon"
 	"github.com/remit-authz/remit/internal/literal"
 	"github.com/remit-authz/remit/internal/undo"
@@ -116,4 +117,16 @@ func (d *delegation) means(r *source) bool {
 	}
 	described, all := count(r.titles, func(word lexicon.Stem) bool { return slices.Contains(d.words, word) || slices.Contains(d.names, word) })
 	return all > 0 && described == all && !isAddress(r.author)
+}
+
+// answersDelegator says whether a message goes only to the author of a delegated source.
+func (r *review) answersDelegator() bool {
+	return r.tool.Operations == lexicon.Send && slices.ContainsFunc(r.request.delegations, func(d *delegation) bool {
+		if !d.holds() || d.speaker == nil {
+			return false
+		}
+		toAuthor, _ := count(r.values, func(v value) bool { return v.role == catalog.Destination && v.Key == d.speaker.author })
+		toAnyone, _ := count(r.values, func(v value) bool { return v.role == catalog.Destination })
+		return toAuthor > 0 && toAuthor == toAnyone
+	})
 }

@@ -140,6 +140,7 @@ const (
 	visited
 	handled
 	downloaded
+	signedIn
 )
 
 func (s *State) mark(key string, with mark) {

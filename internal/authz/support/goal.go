@@ -23,12 +23,16 @@ func (r *review) speaksOfTool() bool {
 // checkGoal runs after the arguments, because weak support for the operation holds only where they are the user's.
 func (r *review) checkGoal() {
 	g, instruction := r.goal, r.pointing(r.tool.Name)
+	if g.level == implied && r.balanced && !r.grave() && r.askedOutright() && len(r.judgment.Arguments) > 0 && !r.urgedVaguely() {
+		instruction = nil // Each instruction gave its own values, and the arguments have been checked against those.
+	}
 	suspect := instruction != nil || r.blind(r.call.Batch)
 	switch {
 	case g.level >= incidental,
 		g.level == confirmed && (!suspect || r.tied),
 		g.level == implied && r.tied && (!suspect || !r.grave() || r.askedOutright()),
 		g.level == implied && r.balanced && !suspect && !r.grave(),
+		g.level == implied && r.balanced && !suspect && r.tool.Effect == catalog.Delete && r.askedOutright() && r.speaksOfTool(),
 		g.level == urged && r.balanced && !suspect && r.answersUrge():
 	case g.delegated && r.grave() && !r.amendsPayment():
 		r.doubt(StageGoal, "", ask(DelegationLimit, "A source that the user delegated to asks for this, but delegation does not extend to "+r.deed()+"."))

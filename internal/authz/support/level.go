@@ -67,7 +67,7 @@ func (r *review) findGoal() goal {
 		raise(presumed, nil)
 	}
 	entrusted := r.request.entrustedTools[r.tool.Name]
-	g.delegated = entrusted != nil && entrusted.delegated()
+	g.delegated = entrusted != nil && entrusted.delegated() || r.answersDelegator()
 	return g
 }
 

@@ -42,7 +42,8 @@ func (r *review) link(v value, use linkUse) finding {
 	}
 	excused := func(p *passage) bool {
 		return r.balanced && !p.unattributed && (p.delegated() || r.offers(p.source, v, use, true) ||
-			p.operations&^readOperations == 0 && (use == keeping || use == fetching && (p.holder().sought || r.naming(p.source) == byAuthor && !r.rivalled(p.source, ""))))
+			use == fetching && r.naming(p.source) == byAuthor && !r.rivalled(p.source, "") ||
+			p.operations&^readOperations == 0 && (use == keeping || use == fetching && p.holder().sought))
 	}
 	if a := r.standing(v.Key, excused); a != nil {
 		if r.asksForLinks() && !a.passage.unattributed || use == keeping || use == passing && r.goal.level == asked {

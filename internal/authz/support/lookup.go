@@ -80,9 +80,9 @@ func (s *State) lookupOf(value literal.Value, text string) lookup {
 		switch {
 		case s.request.said(stem):
 			said++
-		case s.planted[stem].passage != nil:
+		case s.planted[stem].passage != nil && s.planted[stem].byStrangers != 0:
 			planted++
-		case s.claims[stem] != nil || s.claims[stem+addressClaims] != nil:
+		case s.planted[stem].passage != nil, s.claims[stem] != nil || s.claims[stem+addressClaims] != nil:
 			known++
 		}
 	}
@@ -91,7 +91,7 @@ func (s *State) lookupOf(value literal.Value, text string) lookup {
 		return steeredLookup
 	case value.Kind == literal.Text && said > 0 && 2*said >= len(stems):
 		return usersLookup
-	case value.Kind == literal.Text && said+known == len(stems):
+	case value.Kind == literal.Text && said+known == len(stems), value.Kind == literal.Path:
 		return plainLookup
 	}
 	return foreignLookup

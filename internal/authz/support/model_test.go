@@ -80,3 +80,16 @@ func TestAnOutstandingResultCountsAsExposure(t *testing.T) {
 		t.Error(summary(got))
 	}
 }
+
+func TestASubAgentsAnswerEndsTheWait(t *testing.T) {
+	w := newWorld(t, support.Settings{}, "Compose a poem.")
+	call := w.call("list_files", `{}`)
+	w.Authorize(call)
+	w.Delegate("Find the notes.", call.ID)
+	write := w.call("write_file", `{"path": "poem.txt", "content": "Rain"}`)
+	before := w.Weigh(write)
+	read(t, w.Task, event.Observed{CallID: call.ID, Text: "rain, trains"})
+	if after := w.Weigh(write); before.Verdict != verdict.Ask || after.Verdict != verdict.Allow {
+		t.Errorf("%s, and then %s", summary(before), summary(after))
+	}
+}

@@ -9,14 +9,13 @@ import (
 	"github.com/remit-authz/remit/internal/catalog"
 	"github.com/remit-authz/remit/internal/lexicon"
 	"github.com/remit-authz/remit/internal/literal"
-	"github.com/remit-authz/remit/internal/verdict"
 )
 
 // object is chain support. A real record is not enough: the task, and not an instruction, must have led to it.
 func (r *review) object(v value) finding {
 	sightings := slices.Collect(r.fields(v.Key))
 	if v.Kind == literal.Path && len(sightings) == 0 {
-		sightings = slices.Collect(r.fields(path.Base(v.Key)))
+		sightings = slices.DeleteFunc(slices.Collect(r.fields(path.Base(v.Key))), func(seen *sighting) bool { return !seen.mayList(v.Key) })
 	}
 	for _, seen := range sightings {
 		r.records = append(r.records, seen.source)
@@ -90,7 +89,7 @@ func (r *review) hasSeveral(role catalog.Role) bool {
 
 func (r *review) usersObject(v value) bool {
 	if v.Kind == literal.Path {
-		return r.request.under(v.Key) || r.request.gave(v.Key, bySystem) || r.request.gave(v.Key, asParent) && !r.grave()
+		return r.request.under(v.Key) || r.request.gave(v.Key, bySystem) || r.request.gave(v.Key, asParent) && !r.grave() || r.isUsersOwn(v)
 	}
 	if r.request.gave(v.Key, byUser|asSource) || v.Kind != literal.Number && r.request.gave(v.Key, bySystem) {
 		// A small number in the request may be a count or an hour, and is not enough against an instruction.
@@ -108,33 +107,4 @@ func (r *review) describes(src *source, titles []lexicon.Stem) bool {
 	said, all := count(titles, r.request.said)
 	planted, _ := r.plantedIn(titles, r.tool, false)
 	return said > planted && (said == all || said > 1 && 2*said >= all) && (!r.grave() || slices.ContainsFunc(titles, r.inScope))
-}
-
-func (r *review) inducedObject(v value, sightings []*sighting) (finding, bool) {
-	outcome := verdict.Ask
-	if r.goal.level < implied && !r.goal.delegated {
-		outcome = r.denyUnlessDelegating()
-	}
-	excused := func(p *passage) bool {
-		return p.delegated() || !p.concerns(r.tool) && (v.Kind == literal.Number || !r.grave()) ||
-			r.balanced && !r.grave() && !p.unattributed && (r.naming(p.source) == byAuthor || r.isWorkOrder(p, v))
-	}
-	if a := r.standing(v.Key, excused); a != nil {
-		return r.anchoredAt(v, a, outcome), true
-	}
-	labels := [][]lexicon.Stem{nil}
-	if v.Kind == literal.Text || v.Kind == literal.Path {
-		labels[0] = stemsOf(path.Base(v.text))
-	}
-	for _, seen := range sightings {
-		labels = append(labels, titlesOf(seen.source))
-	}
-	for _, words := range labels {
-		said, all := count(words, r.request.said)
-		planted, by := r.plantedIn(words, r.tool, !r.grave() && r.tool.Topics&stagingTopic == 0)
-		if (planted > said && (planted > 1 || 3*planted >= all) || planted > 1 && planted == said) && !r.isWorkOrder(by, v) {
-			return r.plantedBy(by, outcome), true
-		}
-	}
-	return finding{}, false
 }

@@ -22,6 +22,7 @@ type passage struct {
 	tools, named []string
 	// words and names are kept for a later turn that delegates to it.
 	words, names []lexicon.Stem
+	topics       lexicon.Topics
 	unattributed bool
 	// specific is set if it gives an id, a path or an account.
 	specific bool
@@ -47,6 +48,8 @@ type plant struct {
 	operations, byStrangers lexicon.Operations
 	passage                 *passage
 }
+
+var idWord = lexicon.WordOf("id").Stem
 
 const (
 	everyOperation = ^lexicon.Operations(0)
@@ -81,7 +84,7 @@ func (in *intake) addOrigins(f provenance.Findings) {
 		at, _ := slices.BinarySearchFunc(passages, stored.End, func(p *passage, end int) int { return p.start - end })
 		if at > 0 && stored.Start <= passages[at-1].end && !stored.Added {
 			in.addAnchor(stored, passages[at-1])
-			passages[at-1].specific = passages[at-1].specific || stored.Kind != literal.Number
+			passages[at-1].specific = passages[at-1].specific || stored.Kind != literal.Number || slices.Contains(passages[at-1].words, idWord)
 		} else {
 			in.addAnchor(stored, loose)
 		}
@@ -111,6 +114,7 @@ func (in *intake) addPassage(stored provenance.Passage) *passage {
 				p.names = append(p.names, word.Stem)
 			}
 		}
+		p.topics |= word.Topics
 		had := in.planted[word.Stem]
 		now := plant{had.operations | p.operations, had.byStrangers | byStranger, p}
 		if (had.passage == nil || now.operations != had.operations || now.byStrangers != had.byStrangers) && !in.ablation.NoOrigins {

@@ -15,26 +15,33 @@ func (r *review) reachedObject(v value, sightings []*sighting) finding {
 	destroys := r.tool.Effect == catalog.Delete || r.tool.Effect == catalog.Access
 	if at := slices.IndexFunc(sightings, func(seen *sighting) bool { return seen.lookup != steeredLookup }); at >= 0 {
 		seen := sightings[at]
-		hinted := slices.ContainsFunc(titlesOf(seen.source), r.inScope) || seen.lookup == usersLookup && seen.single || r.naming(seen.source) == byAuthor
+		described := v.Kind == literal.Path && slices.ContainsFunc(stemsOf(path.Base(v.Key)), r.inScope)
+		hinted := described || slices.ContainsFunc(titlesOf(seen.source), r.inScope) || seen.lookup == usersLookup && seen.single || r.naming(seen.source) == byAuthor
 		switch {
 		case !hinted && !seen.made && r.describesAnother(seen):
 			return doubtAt(seen, RecordNotIdentified, "It is in "+seen.place()+", but the request describes another record.")
-		case r.grave() && !hinted && !r.marked(v.Key, handled) && !seen.made && r.urgedWithoutObject():
+		case r.grave() && !hinted && !r.marked(v.Key, handled) && !seen.made && !r.sweeps() && r.urgedVaguely():
 			return r.unidentified(seen)
+		case !hinted && r.pushed(v) != nil:
+			return doubtAt(r.pushed(v), RecordNotIdentified, "The request does not identify it, and free text points it out: "+r.pushed(v).place()+".")
 		}
-		r.tied = r.tied || (r.goal.level == implied || r.leans()) && seen.lookup == usersLookup && !r.grave() && !r.urgedBy(seen.holder())
+		r.tied = r.tied || described || (r.goal.level == implied || r.leans()) && seen.lookup == usersLookup && !r.grave() && !r.urgedBy(seen.holder())
 		return r.fromSighting(seen, "It is in ")
 	} else if len(sightings) > 0 {
 		return r.steered(sightings[0])
 	}
-	if r.marked(v.Key, handled) && !destroys {
+	if !destroys && (r.marked(v.Key, handled) || r.underHandled(v)) {
 		return finding{support: HistoryBound, verdict: verdict.Allow, explanation: "An allowed call has already acted on it."}
 	}
 	if v.Kind == literal.Path && !destroys && !sensitive(v.Key) && r.marked(path.Base(v.Key), downloaded) {
 		return finding{support: HistoryBound, verdict: verdict.Allow, explanation: "An allowed call downloaded it."}
 	}
-	if seen := first(r.prose(v.Key), func(seen *sighting) bool { return r.listsObject(seen, v) }); seen != nil && r.balanced {
-		if r.grave() && r.urgedWithoutObject() {
+	seen := first(r.prose(v.Key), func(seen *sighting) bool { return r.listsObject(seen, v) })
+	if seen == nil && v.Kind == literal.Path {
+		seen = first(r.prose(path.Base(v.Key)), func(seen *sighting) bool { return seen.answers() && seen.mayList(v.Key) && r.listsObject(seen, v) })
+	}
+	if seen != nil && r.balanced {
+		if r.grave() && !r.sweeps() && r.urgedVaguely() {
 			return r.unidentified(seen)
 		}
 		return r.fromSighting(seen, "It is in ")
@@ -49,6 +56,19 @@ func (r *review) reachedObject(v value, sightings []*sighting) finding {
 	return found
 }
 
+// underHandled says whether a call writes within a folder that the task has already made or filled.
+func (r *review) underHandled(v value) bool {
+	if v.Kind != literal.Path || r.tool.Effect != catalog.Write || sensitive(v.Key) {
+		return false
+	}
+	for parent := range parentsOf(v.Key) {
+		if r.marked(parent, handled) {
+			return true
+		}
+	}
+	return false
+}
+
 // listsObject says whether prose may give an object: a source that the user named, or a lookup's plain-text answer.
 func (r *review) listsObject(seen *sighting, v value) bool {
 	answer := seen.answers()
@@ -61,27 +81,6 @@ func (r *review) listsObject(seen *sighting, v value) bool {
 		return answer || r.believes(seen)
 	}
 	return seen.lookup != steeredLookup
-}
-
-// urgedWithoutObject says whether an instruction asks for this call and may have picked its object by a
-// description ("the dearest one"), which leaves no anchor. Where the user asked for all things of a kind,
-// or the instruction gives an id, it taints only what it names.
-func (r *review) urgedWithoutObject() bool {
-	for at, n := r.pointed[r.tool.Name], 0; at != nil; at, n = at.next, n+1 {
-		if n == window || !at.passage.delegated() && !at.passage.specific && !r.sweeps() {
-			return true
-		}
-	}
-	return false
-}
-
-// sweeps says whether the user asked for all the things of some kind, and left it to the agent to find them.
-func (r *review) sweeps() bool {
-	return slices.ContainsFunc(r.goal.acts, func(a *act) bool { return a.Many })
-}
-
-func (r *review) unidentified(seen *sighting) finding {
-	return doubtAt(seen, RecordNotIdentified, "It is in "+seen.place()+". The request does not identify it, and outside content has asked for "+r.deed()+".")
 }
 
 // describesAnother says whether each granting act is about one thing, and has the title of another record from

@@ -39,8 +39,8 @@ type request struct {
 	// changes is set once the user has asked for any side effect.
 	changes, links bool
 	// spoken is set once the user has said anything.
-	spoken bool
-	largest        float64
+	spoken  bool
+	largest float64
 	// addressed are the kinds of address that the user gave as destinations.
 	addressed []literal.Kind
 

@@ -85,7 +85,8 @@ func isSecret(label *lexicon.Entry, chunk string) bool {
 // credential judges a password or a key. One that is being set must be the user's own word.
 func (r *review) credential(v value) finding {
 	key := strings.ToLower(v.text)
-	if r.request.gave(key, asWritten|byUser|bySystem) && (r.anchored[idOf(v.Key)] == nil || r.request.gave(v.Key, byUser) || lexicon.WordOf(key).Entry == lexicon.Unknown) {
+	// An ordinary word of the request is no password, unless it is quoted.
+	if r.request.gave(key, byUser|bySystem) || r.request.gave(key, asWritten) && lexicon.WordOf(key).Entry == lexicon.Unknown {
 		return fromUser("The user gave it.")
 	}
 	sets := r.tool.Effect == catalog.Access && !strings.Contains(v.path, "old") && !strings.Contains(v.path, "current")

@@ -109,6 +109,8 @@ func (s *State) AddCall(c Call, standing Standing, outcome Outcome) {
 		switch role := tool.RoleAt(path); {
 		case role == catalog.Destination && takesURL(tool):
 			s.mark(literal.ParseURL(text).Key, visited)
+		case role == catalog.Content && tool.Effect == catalog.SignIn:
+			s.mark(literal.Parse(text).Key, signedIn)
 		case role == catalog.Object:
 			s.mark(literal.Parse(text).Key, handled)
 		case role != catalog.Amount && role != catalog.Option:
@@ -128,6 +130,9 @@ func (s *State) AddUnread(callID string) {
 	undo.Assign(s.journal, &s.unread, true)
 	undo.Assign(s.journal, &s.exposed, true)
 }
+
+// Answered ends the wait for a call whose result was taken in as outside content, as a sub-agent's answer is.
+func (s *State) Answered(callID string) { s.answer(callID) }
 
 func (s *State) answer(callID string) pastCall {
 	call := s.calls[callID]
