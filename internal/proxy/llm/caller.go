@@ -1,0 +1,33 @@
+package llm
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/remit-authz/remit/internal/limit"
+	"github.com/remit-authz/remit/internal/proxy/llm/conversation"
+)
+
+func (p *proxy) callerOf(r *http.Request) (conversation.Caller, error) {
+	caller := conversation.Caller{User: r.Header.Get(userHeader), Name: r.Header.Get(nameHeader)}
+	if inPath := r.PathValue("name"); caller.Name == "" {
+		caller.Name = inPath
+	} else if inPath != "" && inPath != caller.Name {
+		return caller, errors.New("the path and " + nameHeader + " name different sessions")
+	}
+	for header, value := range map[string]string{nameHeader: caller.Name, userHeader: caller.User} {
+		if err := limit.NameSize.Check(len(value)); err != nil {
+			return caller, fmt.Errorf("%s: %w", header, err)
+		}
+		if len(r.Header.Values(header)) > 1 || !utf8.ValidString(value) {
+			return caller, errors.New(header + " takes one value, in UTF-8")
+		}
+	}
+	if !p.RotatingKeys {
+		caller.Credential = strings.Join([]string{r.Header.Get("Authorization"), r.Header.Get("X-Api-Key"), r.Header.Get("Api-Key")}, "\n")
+	}
+	return caller, nil
+}

@@ -1,0 +1,152 @@
+// Package llm stands between an agent and its model API, and passes on only the tool calls that Remit allows.
+package llm
+
+import (
+	"fmt"
+	"io"
+	"log/slog"
+	"mime"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/remit-authz/remit/internal/limit"
+	"github.com/remit-authz/remit/internal/proxy/llm/conversation"
+	"github.com/remit-authz/remit/internal/proxy/llm/wire"
+)
+
+// The headers that the proxy reads and writes. None goes upstream.
+const (
+	nameHeader    = "Remit-Session"
+	userHeader    = "Remit-User"
+	sessionHeader = "Remit-Session-Id"
+)
+
+// Options configure a proxy.
+type Options struct {
+	// OpenAI and Anthropic are base URLs, as their SDKs take them. An API without one is not served.
+	OpenAI, Anthropic *url.URL
+	Keeper            *conversation.Keeper
+	// HostedTools are the types of tool that the provider may run, unchecked.
+	HostedTools []string
+	// Retries is how many times within one request the model is asked again after all of its calls were refused.
+	Retries int
+	// ApprovalWait is how long one request waits for approvers.
+	ApprovalWait time.Duration
+	// RotatingKeys lets a conversation go on under another provider key.
+	RotatingKeys bool
+	// KeepAlive is how often a stream gets a comment, so that nothing times out while calls are held.
+	KeepAlive time.Duration
+	Log       *slog.Logger
+}
+
+type proxy struct {
+	Options
+	transport http.RoundTripper
+}
+
+// New returns the proxy's handler.
+func New(options Options) http.Handler {
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	// A compressor would hold text back.
+	transport.DisableCompression, transport.MaxIdleConnsPerHost = true, 64
+	p, mux := &proxy{options, transport}, http.NewServeMux()
+	handle := func(method, path string, serve func(http.ResponseWriter, *http.Request, wire.API) error, api wire.API) {
+		handler := func(w http.ResponseWriter, r *http.Request) {
+			api := apiOf(r, api)
+			if err := serve(w, r, api); err != nil {
+				p.refuse(w, r, api, err)
+			}
+		}
+		mux.HandleFunc(method+" "+path, handler)
+		mux.HandleFunc(method+" /sessions/{name}"+path, handler)
+	}
+	handle("POST", "/v1/chat/completions", p.check, wire.Chat{})
+	handle("POST", "/v1/responses", p.check, wire.Responses{})
+	handle("POST", "/v1/messages", p.check, wire.Messages{})
+	// No answer from these can hold a call.
+	handle("POST", "/v1/embeddings", p.pass, wire.Chat{})
+	handle("POST", "/v1/moderations", p.pass, wire.Chat{})
+	handle("POST", "/v1/responses/input_tokens", p.pass, wire.Responses{})
+	handle("POST", "/v1/messages/count_tokens", p.pass, wire.Messages{})
+	handle("GET", "/v1/models", p.pass, nil)
+	handle("GET", "/v1/models/{model}", p.pass, nil)
+	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") })
+	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+		p.refuse(w, r, apiOf(r, nil), &failure{http.StatusNotFound, "UNSUPPORTED_ENDPOINT",
+			"the proxy cannot check this endpoint. It serves POST /v1/chat/completions, /v1/responses and /v1/messages"})
+	})
+	return mux
+}
+
+// apiOf goes by the caller where the path belongs to both providers.
+func apiOf(r *http.Request, byPath wire.API) wire.API {
+	switch {
+	case byPath != nil:
+		return byPath
+	case r.Header.Get("Anthropic-Version") != "":
+		return wire.Messages{}
+	}
+	return wire.Chat{}
+}
+
+func readBody(w http.ResponseWriter, r *http.Request) (string, error) {
+	if r.Method == http.MethodGet {
+		return "", nil
+	}
+	// A web page can post other types to a local port without the browser asking first.
+	if kind, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); kind != "application/json" || r.Header.Get("Content-Encoding") != "" {
+		return "", &failure{http.StatusUnsupportedMediaType, "UNSUPPORTED_MEDIA_TYPE", "the body must be uncompressed application/json"}
+	}
+	if err := limit.RequestSize.Check(int(r.ContentLength)); err != nil {
+		return "", badRequest(err)
+	}
+	var body strings.Builder
+	if _, err := io.Copy(&body, bounded(r.Body, limit.RequestSize)); err != nil {
+		w.Header().Set("Connection", "close")
+		return "", badRequest(err)
+	}
+	return body.String(), nil
+}
+
+func (p *proxy) pass(w http.ResponseWriter, r *http.Request, api wire.API) error {
+	body, err := readBody(w, r)
+	if err != nil {
+		return err
+	}
+	response, err := p.forward(r, api, body)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	relay(w, response)
+	return nil
+}
+
+func (p *proxy) check(w http.ResponseWriter, r *http.Request, api wire.API) error {
+	body, err := readBody(w, r)
+	if err != nil {
+		return err
+	}
+	request, err := api.Read(body)
+	if err != nil {
+		return badRequest(err)
+	}
+	for _, tool := range request.Hosted {
+		if !slices.Contains(p.HostedTools, tool) {
+			return &failure{http.StatusForbidden, "HOSTED_TOOL", fmt.Sprintf(
+				"the provider would run the tool %.64q before Remit could check it. The operator can permit that with --hosted-tool", tool)}
+		}
+	}
+	caller, err := p.callerOf(r)
+	if err != nil {
+		return badRequest(err)
+	}
+	visit, err := p.Keeper.Find(r.Context(), caller, request)
+	if err != nil {
+		return err
+	}
+	return (&exchange{proxy: p, w: w, r: r, api: api, request: request, visit: visit}).run()
+}

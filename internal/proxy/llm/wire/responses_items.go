@@ -1,0 +1,122 @@
+package wire
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// callItems are the types of call that the agent runs, with the tool of those that do not name one.
+var callItems = map[string]string{
+	"function_call": "", "custom_tool_call": "", "shell_call": "shell", "local_shell_call": "local_shell",
+	"apply_patch_call": "apply_patch", "computer_call": "computer", "tool_search_call": "tool_search",
+}
+
+var (
+	resultItems = set(`function_call_output custom_tool_call_output shell_call_output local_shell_call_output
+		apply_patch_call_output computer_call_output tool_search_output`)
+	// inertItems neither call a tool nor bring outside content.
+	inertItems = set(`message reasoning reasoning_deadline current_time_reminder configuration_update additional_tools
+		compaction_trigger mcp_approval_response`)
+	hostedItems = set(`web_search_call file_search_call code_interpreter_call image_generation_call mcp_call mcp_list_tools
+		mcp_approval_request program program_output clock_call clock_call_output video_metadata_call
+		video_metadata_call_output video_read_call video_read_call_output`)
+)
+
+func (r *Request) addResponsesTools(prefix string, tools node) {
+	for _, tool := range tools.Array() {
+		switch kind := family(tool.Get("type").Str); {
+		case kind == "function":
+			r.addFunction(prefix, tool, "parameters")
+		case kind == "custom":
+			r.addCustom(prefix, tool)
+		case kind == "namespace":
+			r.addResponsesTools(prefix+tool.Get("name").Str+".", tool.Get("tools"))
+		case kind == "local_shell", kind == "shell" && cmp.Or(tool.Get("environment.type").Str, "local") == "local":
+			r.addBuiltin(kind, shell)
+		case kind == "apply_patch":
+			r.addBuiltin(kind, patcher)
+		case kind == "computer", kind == "computer_use_preview":
+			r.addBuiltin("computer", computer)
+		case kind == "tool_search" && tool.Get("execution").Str == "client":
+			r.addTool(kind, "Searches for tools.", tool.Get("parameters").Raw)
+		default:
+			r.Hosted = append(r.Hosted, strings.TrimSuffix(kind, "_preview"))
+		}
+	}
+}
+
+// hostedItem reports whether an item is the work of a tool that the provider runs. Two tools can run at either
+// end, and there the request decides, never the item.
+func (r *Request) hostedItem(item node) bool {
+	kind := item.Get("type").Str
+	for _, tool := range []string{"shell", "tool_search"} {
+		if strings.HasPrefix(kind, tool+"_") {
+			return slices.Contains(r.Hosted, tool) && !r.runs(tool)
+		}
+	}
+	return hostedItems[kind]
+}
+
+func (r *Request) runs(name string) bool {
+	for _, tool := range r.Tools {
+		if tool.GetName() == name {
+			return true
+		}
+	}
+	return false
+}
+
+func responsesCall(item node) (call Call, err error) {
+	kind := item.Get("type").Str
+	call = Call{ID: item.Get("call_id").Str, Tool: cmp.Or(callItems[kind], item.Get("name").Str), Kind: kind, raw: item.Raw}
+	if namespace := item.Get("namespace").String(); namespace != "" {
+		call.Tool = namespace + "." + call.Tool
+	}
+	switch kind {
+	case "function_call":
+		call.Arguments, err = text(item, "arguments")
+	case "custom_tool_call":
+		call.Arguments, err = text(item, "input")
+		call.Arguments = customArguments(call.Arguments)
+	case "computer_call":
+		call.Arguments = object("action", cmp.Or(item.Get("action").Raw, "null"), "actions", cmp.Or(item.Get("actions").Raw, "null"))
+	case "apply_patch_call":
+		call.Arguments = item.Get("operation").Raw
+	case "tool_search_call":
+		call.Arguments = item.Get("arguments").Raw
+	default:
+		call.Arguments = item.Get("action").Raw
+	}
+	return call, err
+}
+
+func writeCallItem(call Call) string { return with(call.raw, "call_id", quote(call.ID)) }
+
+// blankScreen is a PNG of one pixel. The only result that a computer_call takes is a screenshot.
+const blankScreen = "data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGP4DwABAQEAsTj2FAAAAABJRU5ErkJggg=="
+
+// refusalItems answers each call in the form that its type takes.
+func refusalItems(refusals []Refusal) []string {
+	var results, asides []string
+	for _, refusal := range refusals {
+		message := quote(refusal.Message)
+		item := object("type", quote(refusal.Kind+"_output"), "call_id", quote(refusal.CallID), "output", message)
+		switch refusal.Kind {
+		case "shell_call":
+			item = with(item, "output", array(object("stdout", `""`, "stderr", message, "outcome", `{"type":"exit","exit_code":126}`)))
+		case "local_shell_call":
+			item = with(item, "id", quote(refusal.CallID))
+		case "apply_patch_call":
+			item = with(item, "status", `"failed"`)
+		case "computer_call":
+			item = with(item, "output", object("type", `"computer_screenshot"`, "image_url", quote(blankScreen)))
+			asides = append(asides, object("role", `"developer"`, "content", message))
+		case "tool_search_call":
+			item = with(item, "type", `"tool_search_output"`, "output", "", "execution", `"client"`, "tools", "[]")
+			asides = append(asides, object("role", `"developer"`, "content", message))
+		}
+		results = append(results, item)
+	}
+	return append(results, asides...)
+}
