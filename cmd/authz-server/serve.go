@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"net"
 	"os"
+	"runtime"
 	"strings"
 	"sync"
 	"time"
@@ -57,6 +58,9 @@ func (c *serveCommand) Validate() error {
 }
 
 func (c *serveCommand) Run(ctx context.Context) (err error) {
+	// With a small heap the collector would run every few hundred requests. These pages are never touched.
+	const ballast = 64 << 20
+	defer runtime.KeepAlive(make([]byte, ballast))
 	log, m := c.logger(), metrics.New()
 	serving := server.Options{Metrics: m, Log: log}
 	if c.TLSCert != "" {

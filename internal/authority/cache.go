@@ -18,39 +18,36 @@ type entry struct {
 	turn    chan struct{}
 	session *authz.Session
 	head    chain.Head
-	// logBytes is the size of the stored records, and catalogBytes the part that is shared in memory.
-	logBytes, catalogBytes int
+	// logBytes is the size of the stored records.
+	logBytes  int
+	footprint footprint
 	// shared counts down the steps that read before they decide, after another replica has written.
 	shared  int
 	limiter *rate.Limiter
 
 	// The cache's lock guards these.
-	users, weight int
-	idle          *list.Element
+	users   int
+	charged footprint
+	idle    *list.Element
 }
 
 func (e *entry) reset() {
 	e.session, e.head = authz.NewSession(e.head.SessionID), chain.Head{SessionID: e.head.SessionID}
-	e.logBytes, e.catalogBytes = 0, 0
-}
-
-// estimatedBytes allows for the indexes that a fold builds over what the log holds.
-func (e *entry) estimatedBytes() int {
-	const fixed, perLogByte = 8 << 10, 4
-	return fixed + perLogByte*(e.logBytes-e.catalogBytes) + e.catalogBytes
+	e.logBytes, e.footprint = 0, footprint{}
 }
 
 // cache evicts the least recently used sessions, by weight, and never one that is in use.
 type cache struct {
-	mutex            sync.Mutex
-	entries          map[string]*entry
-	idle             list.List
-	weight, capacity int
-	metrics          *metrics.Metrics
+	mutex    sync.Mutex
+	entries  map[string]*entry
+	idle     list.List
+	memory   memory
+	capacity int
+	metrics  *metrics.Metrics
 }
 
 func newCache(capacity int, m *metrics.Metrics) *cache {
-	return &cache{entries: map[string]*entry{}, capacity: capacity, metrics: m}
+	return &cache{entries: map[string]*entry{}, memory: memory{holders: map[compiled]int{}}, capacity: capacity, metrics: m}
 }
 
 // acquire waits for the session's turn.
@@ -78,30 +75,31 @@ func (c *cache) acquire(ctx context.Context, id string, newLimiter func() *rate.
 
 // release gives up the turn. A session that does not exist, or is over, is not worth keeping.
 func (c *cache) release(id string, e *entry, keep bool) {
-	weight := 0
 	if keep {
-		weight = e.estimatedBytes()
+		c.leave(id, e, &e.footprint)
+	} else {
+		c.leave(id, e, &footprint{})
 	}
-	c.leave(id, e, &weight)
 	<-e.turn
 }
 
-func (c *cache) leave(id string, e *entry, weight *int) {
+func (c *cache) leave(id string, e *entry, now *footprint) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	if weight != nil {
-		c.weight, e.weight = c.weight+*weight-e.weight, *weight
+	if now != nil {
+		c.memory.replace(e.charged, *now)
+		e.charged = *now
 	}
-	if e.users--; e.users == 0 && e.weight == 0 {
+	if e.users--; e.users == 0 && e.charged.own == 0 {
 		delete(c.entries, id)
 	} else if e.users == 0 {
 		e.idle = c.idle.PushBack(id)
 	}
-	for c.weight > c.capacity && c.idle.Len() > 0 {
+	for c.memory.bytes > c.capacity && c.idle.Len() > 0 {
 		oldest, _ := c.idle.Remove(c.idle.Front()).(string)
-		c.weight -= c.entries[oldest].weight
+		c.memory.replace(c.entries[oldest].charged, footprint{})
 		delete(c.entries, oldest)
 	}
 	c.metrics.CachedSessions.Set(float64(len(c.entries)))
-	c.metrics.CacheBytes.Set(float64(c.weight))
+	c.metrics.CacheBytes.Set(float64(c.memory.bytes))
 }

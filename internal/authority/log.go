@@ -59,15 +59,6 @@ func (a *Authority) foldRecord(e *entry, record store.Record) error {
 	return nil
 }
 
-func (e *entry) count(record store.Record, links []chain.Event) {
-	e.logBytes += len(record.Body)
-	for _, link := range links {
-		if link.Kind == (*event.Catalog)(nil).Kind() {
-			e.catalogBytes += len(link.Payload)
-		}
-	}
-}
-
 // appendStep stores a step's events as one record.
 func (a *Authority) appendStep(ctx context.Context, e *entry, s *step) error {
 	head, links := e.head, make([]chain.Event, len(s.events))

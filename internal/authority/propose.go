@@ -21,7 +21,7 @@ func (c *checker) policy(field, text string, otherwise *policy.Policy) *policy.P
 	if strings.TrimSpace(text) == "" {
 		return otherwise
 	}
-	parsed, err := policy.Parse("text", []byte(text))
+	parsed, err := event.SharedPolicy("text", text)
 	c.fault(field, err)
 	return parsed
 }

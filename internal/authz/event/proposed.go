@@ -1,10 +1,6 @@
 package event
 
-import (
-	"time"
-
-	"github.com/remit-authz/remit/internal/policy"
-)
+import "time"
 
 // Proposed is a task policy that was put forward for an agent, the solver's result, and what followed.
 type Proposed struct {
@@ -47,16 +43,4 @@ const (
 // Applied reports whether the proposal is the agent's policy afterwards.
 func (c ProposalCode) Applied() bool {
 	return c == Unchanged || c == Narrows || c == ApprovedByPerson || c == AutoApproved
-}
-
-// Policy is stored in its canonical form.
-type Policy struct{ *policy.Policy }
-
-// MarshalJSON writes the canonical form.
-func (p Policy) MarshalJSON() ([]byte, error) { return p.JSON(), nil }
-
-// UnmarshalJSON compiles the policy.
-func (p *Policy) UnmarshalJSON(text []byte) (err error) {
-	p.Policy, err = policy.Parse("stored policy", text)
-	return err
 }

@@ -1,0 +1,87 @@
+package authority_test
+
+import (
+	"fmt"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/prometheus/client_golang/prometheus/testutil"
+
+	remitv1 "github.com/remit-authz/remit/api/gen/remit/v1"
+	"github.com/remit-authz/remit/internal/authority"
+	"github.com/remit-authz/remit/internal/metrics"
+)
+
+func manyRules(variant int) string {
+	text := "rules:\n- {tool: read_inbox, effect: allow}\n"
+	for i := range 20 {
+		text += fmt.Sprintf("- {tool: get_rate, effect: allow, when: {days: {type: integer, maximum: %d}, market: {type: string, pattern: '^m%d[a-z]+$'}}}\n", variant, i)
+	}
+	return text
+}
+
+func TestTheCacheIsBoundedAndCountsWhatIsSharedOnce(t *testing.T) {
+	const capacity, sessions = 2 << 20, 60
+	for _, shared := range []bool{true, false} {
+		m := metrics.New()
+		w := newWorld(t, func(o *authority.Options) { o.CacheBytes, o.Metrics = capacity, m })
+		var actors []actor
+		for i := range sessions {
+			if shared {
+				i = 0
+			}
+			actors = append(actors, w.start(payRent, manyRules(i)))
+		}
+		wantEqual(t, "keeping every session", testutil.ToFloat64(m.CachedSessions) == sessions, shared)
+		wantEqual(t, "being within the bound", testutil.ToFloat64(m.CacheBytes) <= capacity, true)
+		for _, a := range actors {
+			a.expect(w.newCall("read_inbox", ""), allow)
+			_, err := w.EndSession(w.app, &remitv1.EndSessionRequest{SessionId: a.sessionID})
+			noError(t, err)
+		}
+		wantEqual(t, "bytes once all have ended", testutil.ToFloat64(m.CacheBytes), 0)
+	}
+}
+
+func TestTheCachesEstimateIsNearTheHeap(t *testing.T) {
+	heap := func() float64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return float64(stats.HeapAlloc)
+	}
+	records := func(text string) func(*world, int) {
+		return func(w *world, _ int) {
+			a := w.start(payRent, "")
+			for range 5 {
+				a.run(w.newCall("read_inbox", ""), text)
+			}
+		}
+	}
+	var payees []string
+	for i := range 100 {
+		payees = append(payees, fmt.Sprintf(`{"id": "p%d", "from": "desk%[1]d@parcel.example", "subject": "Parcel %[1]d has left"}`, i))
+	}
+	for name, fill := range map[string]func(*world, int){
+		"short results": records(poisonedMail),
+		"many records":  records("[" + strings.Join(payees, ",") + "]"),
+		"own policies":  func(w *world, i int) { w.start(payRent, manyRules(i+1000)) },
+		"own catalogs": func(w *world, i int) {
+			w.startWith(&remitv1.StartSessionRequest{Tools: append([]*remitv1.Tool{{Name: fmt.Sprint("tool_", i)}}, bankTools...)})
+		},
+	} {
+		m := metrics.New()
+		w := newWorld(t, func(o *authority.Options) { o.Metrics = m })
+		before := heap()
+		for i := range 30 {
+			fill(w, i)
+		}
+		ratio := (heap() - before) / testutil.ToFloat64(m.CacheBytes)
+		if t.Logf("%s: the heap is %.2f times the estimate", name, ratio); ratio > 1.5 {
+			t.Fail()
+		}
+		runtime.KeepAlive(w)
+	}
+}
