@@ -3,6 +3,7 @@
 import http.client
 import json
 import threading
+from collections import Counter
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
@@ -26,6 +27,11 @@ class Relay(ThreadingHTTPServer):
         self.closing.set()
         self.shutdown()
         self.server_close()
+
+    def batches(self):
+        """The sizes of the groups of calls that were said to be chosen together."""
+        firsts = [body["chosen_with_call_id"] or body["calls"][0]["id"] for body in self.bodies("Authorize")]
+        return list(Counter(firsts).values())
 
     def bodies(self, rpc):
         return [body for name, body in self.requests if name == rpc]

@@ -38,6 +38,13 @@ def test_parallel_calls_are_decided_one_by_one_and_share_a_limit(client, office,
     assert office.sent == ["dana@example.com"]
 
 
+@pytest.mark.parametrize("mode", ["invoke", "astream"])
+def test_only_the_calls_of_one_reply_count_as_chosen_together(connect, relay, office, mode):
+    script = Script([READ] * 3, [READ], [READ, SEND], "Done.")
+    run(build(office, script, RemitMiddleware(connect(relay.address))), REQUEST, mode)
+    assert relay.batches() == [3, 1, 2]
+
+
 def test_works_from_an_agent_token_alone(client, connect, office):
     with client.session(
         REQUEST, [remit.guard(office.read_inbox), remit.guard(office.send_email)], keep=True

@@ -146,3 +146,10 @@ def test_a_bad_or_empty_policy_starts_no_session(client):
         client.session(REQUEST, policy=" \n")
     with pytest.raises(remit.RemitError, match="efect"), client.session(REQUEST, policy="rules: [{efect: allow}]"):
         pytest.fail("the block ran")
+
+
+def test_a_running_call_counts_as_read_except_for_calls_chosen_with_it(client, tools):
+    with client.session("Read my inbox.", tools) as session:
+        running = session.authorize(Call(*READ))
+        assert not session.authorize(Call(*SEND)).proceed
+        assert session.authorize(Call(*SEND), chosen_with=running.call_id).proceed

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextvars import ContextVar
 from dataclasses import dataclass
 
+from ._batch import Batch
 from ._entries import Reading, Turn
 from ._session import Session, current_session, entered
 from ._steps import Steps
@@ -35,10 +36,12 @@ class Gate:
         failures = session._failures[self._base_id]
         self.call = Call(tool, arguments, f"{self._base_id}:{failures + 1}" if failures else self._base_id)
 
-    def check(self) -> Steps[Decision]:
+    def check(self, batch: Batch | None = None) -> Steps[Decision]:
         link = self.session._link
         asked_before = link.pending.with_id(self.call.id)
-        decision = yield from self.session._authorize(self.call)
+        decision = yield from (batch or Batch()).decide(
+            self.call.id, lambda first: self.session._authorize(self.call, chosen_with=first)
+        )
         if decision.waiting and link.connection.approval_wait and not asked_before:
             with link.connection.outage_policy():
                 yield from self.session._poll_approval(decision.approval_id, link.connection.approval_wait)

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from contextvars import ContextVar
 from typing import Any, Self
 
+from ._batch import Batch
 from ._entries import Reading, Turn
 from ._errors import RemitError, logger
 from ._functions import ToolLike, as_tools
@@ -44,6 +45,7 @@ class Session:
         self._agent_id = ""
         self._token = ""
         self._failures: Counter[str] = Counter()
+        self._batches: dict[str, Batch] = {}
         self._sub_agents: dict[str, dict[str, Session]] = {}
 
     def __repr__(self) -> str:
@@ -80,13 +82,19 @@ class Session:
             yield from self._link.flush(catalog=True)
             yield from self._connect()
 
-    def _authorize(self, call: Call) -> Steps[Decision]:
-        """Decides one call. Asking again about the same Call repeats its decision, or brings an approval's outcome."""
-        return (yield from self._authorize_all([call]))[0]
+    def _authorize(self, call: Call, *, chosen_with: str = "") -> Steps[Decision]:
+        """Decides one call. Asking again about the same Call repeats its decision, or brings an approval's outcome.
 
-    def _authorize_all(self, calls: Sequence[Call]) -> Steps[list[Decision]]:
+        `chosen_with` is the id of an earlier call in the same reply of the model.
+        """
+        return (yield from self._authorize_all([call], chosen_with=chosen_with))[0]
+
+    def _authorize_all(self, calls: Sequence[Call], *, chosen_with: str = "") -> Steps[list[Decision]]:
         """Decides, in order, calls that the model chose together."""
-        body = {"calls": [{"id": call.id, "tool": call.tool, "arguments": json_text(call.arguments)} for call in calls]}
+        body = {
+            "calls": [{"id": call.id, "tool": call.tool, "arguments": json_text(call.arguments)} for call in calls],
+            "chosen_with_call_id": chosen_with,
+        }
         with self._link.connection.outage_policy():
             reply = yield from self._call("Authorize", body)
             decisions = [parse(Decision, decision) for decision in reply.get("decisions", ())]

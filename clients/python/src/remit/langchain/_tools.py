@@ -6,18 +6,19 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from langchain.agents.middleware.types import ToolCallRequest
-from langchain_core.messages import BaseMessage, ToolMessage, convert_to_messages
+from langchain_core.messages import AIMessage, BaseMessage, ToolMessage, convert_to_messages
 from langchain_core.tools import BaseTool
 from langchain_core.utils.function_calling import convert_to_openai_tool
 from langgraph.errors import GraphBubbleUp
 from langgraph.func import task
 from langgraph.types import Command, interrupt
 
+from .._batch import Batch
 from .._errors import RemitError
 from .._gate import Gate
 from .._session import Session
 from .._steps import Step, Steps, arun, invoke, run
-from .._text import Content
+from .._text import Content, digest
 from .._types import Tool
 from ._messages import REPORTED, SOURCE, answers, content_of
 
@@ -44,7 +45,7 @@ def guard_call(session: Session, request: ToolCallRequest, handler: Callable[...
     name = request.tool.name if request.tool else call["name"]
     execution = request.runtime.execution_info
     gate = Gate(session, name, json.dumps(call["args"]), call["id"] or "", execution.task_id if execution else "")
-    decision = yield from gate.check()
+    decision = yield from gate.check(_batch(session, request))
     if decision.approval_id and not decision.shadow:
         yield from _pause(gate)
         decision = yield from gate.check()
@@ -70,6 +71,15 @@ def guard_call(session: Session, request: ToolCallRequest, handler: Callable[...
     if result and not link.backlog:
         result.response_metadata[REPORTED] = link.name
     return marked
+
+
+def _batch(session: Session, request: ToolCallRequest) -> Batch | None:
+    messages = request.state["messages"]
+    reply = next((message for message in reversed(messages) if isinstance(message, AIMessage)), None)
+    call_ids = [call["id"] for call in reply.tool_calls] if reply else []
+    if not reply or len(call_ids) < 2 or request.tool_call["id"] not in call_ids:
+        return None
+    return session._batches.setdefault(digest(reply.id, len(messages), call_ids), Batch())
 
 
 def _pause(gate: Gate) -> Steps[None]:

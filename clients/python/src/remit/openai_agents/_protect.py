@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from agents import Agent, FunctionTool, Handoff, RunContextWrapper, Tool, ToolSearchTool, handoff
 
 from .. import _types
+from .._batch import Batch
 from .._errors import DeniedError, RefusedError, RemitError, warn_unguarded
 from .._gate import Gate
 from .._steps import arun
@@ -53,7 +54,11 @@ class _Protected(Agent[Any]):
         catalog = [describe(tool) for tool in tools if isinstance(tool, FunctionTool)]
         catalog += [item.tool for item in self.handoffs if isinstance(item, _GuardedHandoff) and item.checked]
         session()._link.declare(catalog)
-        guards = {tool.qualified_name: GuardedTool(tool, session) for tool in tools if isinstance(tool, FunctionTool)}
+        # The runner lists the tools anew for each reply of the model.
+        batch = Batch()
+        guards = {
+            tool.qualified_name: GuardedTool(tool, session, batch) for tool in tools if isinstance(tool, FunctionTool)
+        }
         pause_rules[run_context] = {name: guard.pauses for name, guard in guards.items()}
         return [guards[tool.qualified_name].tool if isinstance(tool, FunctionTool) else tool for tool in tools]
 

@@ -14,6 +14,7 @@ from agents.tool_context import ToolContext
 from agents.tool_guardrails import ToolGuardrailFunctionOutput, ToolOutputGuardrail, ToolOutputGuardrailData
 from agents.util._approvals import evaluate_function_tool_approval
 
+from .._batch import Batch
 from .._errors import RemitError, UnavailableError
 from .._gate import Gate
 from .._session import Session
@@ -47,9 +48,9 @@ class _RunOutageError(_RunError, UnavailableError):
     pass
 
 
-async def _check(gate: Gate) -> Decision:
+async def _check(gate: Gate, batch: Batch) -> Decision:
     try:
-        return await arun(gate.check())
+        return await arun(gate.check(batch))
     except RemitError as error:
         kind = _RunOutageError if isinstance(error, UnavailableError) else _RunError
         raise kind(str(error), error.reason) from error
@@ -58,7 +59,8 @@ async def _check(gate: Gate) -> Decision:
 class GuardedTool:
     """Builds `tool`, a copy of a function tool that runs only what Remit lets through."""
 
-    def __init__(self, original: FunctionTool, session: Callable[[], Session]) -> None:
+    def __init__(self, original: FunctionTool, session: Callable[[], Session], batch: Batch) -> None:
+        self._batch = batch
         self._original = original
         self._session = session
         self._attempts: WeakKeyDictionary[ToolContext[Any], _Attempt] = WeakKeyDictionary()
@@ -79,7 +81,7 @@ class GuardedTool:
     async def pauses(self, context: RunContextWrapper[Any], arguments: str, call_id: str) -> bool:
         """Only pauses the run. An approval in the SDK skips this, so `_invoke` is what enforces."""
         gate = self._gate(arguments, call_id)
-        decision = await _check(gate)
+        decision = await _check(gate, self._batch)
         if decision.waiting:
             return True
         if decision.proceed:
@@ -92,7 +94,7 @@ class GuardedTool:
     async def _invoke(self, context: ToolContext[Any], arguments: str) -> Any:
         arguments = as_parsed(arguments)
         gate = self._gate(arguments, context.tool_call_id)
-        decision = self._decided.pop(gate.call.id) if gate.call.id in self._decided else await _check(gate)
+        decision = self._decided.pop(gate.call.id) if gate.call.id in self._decided else await _check(gate, self._batch)
         attempt = self._attempts[context] = _Attempt(gate, decision)
         if not decision.proceed:
             return decision.message
