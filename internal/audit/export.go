@@ -58,7 +58,7 @@ func (e *exporter) writeSession(log *sessionLog) error {
 	}
 	whose := owner{log.ID, log.Application, log.User}
 	session := sessionLine{
-		Type: typeSession, Owner: whose, StartedAt: log.StartedAt, ExpiresAt: log.ExpiresAt, EndedAt: log.EndedAt,
+		Type: typeSession, owner: whose, StartedAt: log.StartedAt, ExpiresAt: log.ExpiresAt, EndedAt: log.EndedAt,
 		EndReason: log.EndReason, Events: len(log.links),
 	}
 	if log.damage != nil {
@@ -69,7 +69,7 @@ func (e *exporter) writeSession(log *sessionLog) error {
 	}
 	for i, link := range log.links {
 		line := eventLine{
-			Type: typeEvent, Owner: whose, Sequence: link.Sequence, Time: link.Time(), Kind: link.Kind, Version: link.Version,
+			Type: typeEvent, owner: whose, Sequence: link.Sequence, Time: link.Time(), Kind: link.Kind, Version: link.Version,
 			Digest: link.Digest, Hash: link.Hash, Salt: link.Salt, Payload: payloads[i],
 		}
 		if payloads[i] == nil || !bytes.Equal(payloads[i], link.Payload) {

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -21,7 +22,6 @@ import (
 func TestAMaskedExportHoldsNoCredentialAndVerifies(t *testing.T) {
 	w := newWorld(t, "sqlite", sampletest.WithJudge(t))
 	agent, _ := sampletest.SignIn(t, w.Server)
-	agent.Call("judged", "remove_document", `{"path":"receipt.txt"}`)
 	export, summary := w.export(audit.Selection{}, audit.Masked)
 	verifyExport(t, export, w.Store).expect(t, "")
 	if !strings.Contains(export, `"explanation":"It may use [masked]"`) {
@@ -65,6 +65,25 @@ func TestAnAgentCannotBlotOutItsRecordWithFalseCredentials(t *testing.T) {
 	for _, want := range []string{`"agent_id":"agent_1","call_id":"call_2","tool":"send_mail"`, `"verdict":"deny"`, `"code":"ACTION_ORIGIN"`} {
 		if !strings.Contains(export, want) {
 			t.Errorf("the export lacks %s", want)
+		}
+	}
+}
+
+func TestLinesHaveTheDocumentedMembers(t *testing.T) {
+	w := newWorld(t, "sqlite")
+	sampletest.Finished(t, w.Server)
+	export, _ := w.export(audit.Selection{}, audit.Masked)
+	documented := map[any]string{
+		"export":  "format payloads selection time type",
+		"session": "application end_reason ended_at events expires_at session_id started_at type user_id",
+		"event":   "application digest hash kind payload salt seq session_id time type user_id v",
+		"end":     "events sessions sha256 type",
+	}
+	for line := range strings.Lines(export) {
+		var members map[string]any
+		must(t, json.Unmarshal([]byte(line), &members))
+		if got := strings.Join(slices.Sorted(maps.Keys(members)), " "); got != documented[members["type"]] {
+			t.Errorf("a line of type %v has the members %s", members["type"], got)
 		}
 	}
 }

@@ -95,7 +95,7 @@ func (c *fileChecker) take(ctx context.Context, text []byte) error {
 
 func (c *fileChecker) start(text []byte) error {
 	var header headerLine
-	if json.Unmarshal(text, &header) != nil || header.Type != typeHeader {
+	if json.Unmarshal(text, &header) != nil || header.Type != typeHeader || header.Format < 1 {
 		return errNotAnExport
 	}
 	if c.started = true; header.Format != format {

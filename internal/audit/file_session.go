@@ -24,20 +24,20 @@ type exportedSession struct {
 func (c *fileChecker) fault(err error) {
 	if s := c.session; err != nil && !s.faulty {
 		s.faulty = true
-		c.report(Finding{Line: c.line, SessionID: s.Owner.SessionID, Problem: err.Error()})
+		c.report(Finding{Line: c.line, SessionID: s.SessionID, Problem: err.Error()})
 	}
 }
 
 func (c *fileChecker) openSession(ctx context.Context, line sessionLine) error {
 	c.Sessions++
-	c.session = &exportedSession{sessionLine: line, head: chain.Head{SessionID: line.Owner.SessionID}}
+	c.session = &exportedSession{sessionLine: line, head: chain.Head{SessionID: line.SessionID}}
 	if line.Damage != "" {
 		c.fault(errors.New("when it was exported, " + line.Damage))
 	}
 	if c.against == nil {
 		return nil
 	}
-	row, listed, err := findSession(ctx, c.against, line.Owner.SessionID, line.StartedAt)
+	row, listed, err := findSession(ctx, c.against, line.SessionID, line.StartedAt)
 	if listed {
 		c.session.stored, err = readLog(ctx, c.against, row)
 	}
@@ -54,9 +54,9 @@ func (c *fileChecker) openSession(ctx context.Context, line sessionLine) error {
 
 func (c *fileChecker) takeEvent(line eventLine) {
 	c.Events++
-	if c.session == nil || c.session.Owner.SessionID != line.Owner.SessionID {
+	if c.session == nil || c.session.SessionID != line.SessionID {
 		c.closeSession()
-		c.session = &exportedSession{sessionLine: sessionLine{Owner: line.Owner}}
+		c.session = &exportedSession{sessionLine: sessionLine{owner: line.owner}}
 		c.fault(errors.New("this event does not follow its session's line"))
 	}
 	s, link := c.session, line.link()
@@ -68,7 +68,7 @@ func (c *fileChecker) takeEvent(line eventLine) {
 		c.fault(cmp.Or(s.head.Follow(link), link.CheckPayload()))
 	}
 	switch {
-	case line.Owner != s.Owner:
+	case line.owner != s.owner:
 		c.fault(fmt.Errorf("event %d names another application or user than its session", link.Sequence))
 	case s.stored == nil:
 	case s.read > len(s.stored.links):

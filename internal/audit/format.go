@@ -45,8 +45,8 @@ type owner struct {
 }
 
 type sessionLine struct {
-	Type      string    `json:"type"`
-	Owner     owner     `json:",inline"`
+	Type string `json:"type"`
+	owner
 	StartedAt time.Time `json:"started_at"`
 	ExpiresAt time.Time `json:"expires_at"`
 	EndedAt   time.Time `json:"ended_at,omitzero"`
@@ -57,8 +57,8 @@ type sessionLine struct {
 }
 
 type eventLine struct {
-	Type     string    `json:"type"`
-	Owner    owner     `json:",inline"`
+	Type string `json:"type"`
+	owner
 	Sequence int64     `json:"seq"`
 	Time     time.Time `json:"time"`
 	Kind     string    `json:"kind"`

@@ -11,7 +11,21 @@ import (
 	"github.com/remit-authz/remit/internal/server/sampletest"
 )
 
-func (v visitor) isSignedOut() bool { return v.get("/console/approvals").at.Path == "/console/sign-in" }
+// staying follows no redirect.
+func (v visitor) staying() visitor {
+	v.client = &http.Client{Jar: v.client.Jar, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	return v
+}
+
+// admitted counts the replicas that take the visitor's sign-in.
+func (v visitor) admitted() (replicas int) {
+	for range 2 {
+		if v.staying().get("/console/approvals").status == http.StatusOK {
+			replicas++
+		}
+	}
+	return replicas
+}
 
 func TestOnlyApproverAndAdminKeysSignIn(t *testing.T) {
 	s := newSite(t)
@@ -19,7 +33,7 @@ func TestOnlyApproverAndAdminKeysSignIn(t *testing.T) {
 	for key, problem := range map[string]string{"": "unknown", "wrong": "unknown", s.AppKey: "approver or admin key.", agent.Token: "approver or admin key."} {
 		v := s.visitor()
 		v.post("/console/sign-in", url.Values{"key": {key}}).is(http.StatusForbidden).has(problem).lacks("remit_")
-		if !v.isSignedOut() {
+		if v.admitted() > 0 {
 			t.Errorf("%q signed in", key)
 		}
 	}
@@ -40,10 +54,10 @@ func TestASignInEnds(t *testing.T) {
 			s.signedIn(s.AdminKey)
 			key, revoke := s.newKey(credential.Approver, "", "made later")
 			v := s.signedIn(key)
-			if v.isSignedOut() || v.isSignedOut() {
+			if v.admitted() < 2 {
 				t.Fatal("a replica does not know the sign-in")
 			}
-			if end(v, revoke); !v.isSignedOut() || !v.isSignedOut() {
+			if end(v, revoke); v.admitted() > 0 {
 				t.Error("a replica still takes the sign-in")
 			}
 		})
@@ -53,8 +67,7 @@ func TestASignInEnds(t *testing.T) {
 func TestTheCookieHidesTheKeyAndCannotBeAltered(t *testing.T) {
 	s := newSite(t)
 	cookieOf := func(key string, headers ...string) *http.Cookie {
-		v := s.visitor()
-		v.client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+		v := s.visitor().staying()
 		cookie, err := http.ParseSetCookie(v.post("/console/sign-in", url.Values{"key": {key}}, headers...).header.Get("Set-Cookie"))
 		must(t, err)
 		return cookie
@@ -87,8 +100,7 @@ func TestSigningInLeadsBackButNeverOutside(t *testing.T) {
 		"//elsewhere.invalid/": "/console/approvals", `/console/../\elsewhere.invalid`: "/console/approvals",
 		"https://elsewhere.invalid/console/sessions": "/console/sessions",
 	} {
-		v := s.visitor()
-		v.client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+		v := s.visitor().staying()
 		if got := v.post("/console/sign-in", url.Values{"key": {s.AdminKey}, "next": {next}}).header.Get("Location"); got != want {
 			t.Errorf("%q led to %q, want %q", next, got, want)
 		}

@@ -30,9 +30,9 @@ type site struct {
 	ahead atomic.Int64
 }
 
-func newSite(t *testing.T) *site {
+func newSite(t *testing.T, changes ...func(*authority.Options)) *site {
 	t.Helper()
-	s := &site{Server: servertest.Start(t), t: t}
+	s := &site{Server: servertest.Start(t, changes...), t: t}
 	keys := []store.Key{credential.KeyFor(credential.Presented(environmentKey), "REMIT_ADMIN_KEY", credential.Admin, "", "", time.Now())}
 	var replicas [2]http.Handler
 	for i := range replicas {

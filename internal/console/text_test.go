@@ -72,8 +72,9 @@ func TestHostileTextStaysTextOnEveryPage(t *testing.T) {
 }
 
 func TestCredentialsShowOnNoPage(t *testing.T) {
-	s := newSite(t)
+	s := newSite(t, sampletest.WithJudge(t))
 	agent, approvals := sampletest.SignIn(t, s.Server)
+	s.signedIn(s.AdminKey).get("/console/sessions/" + agent.SessionID).has(`<span class="verb">Model</span>`)
 	for _, p := range everyPage(t, s, agent) {
 		p.is(http.StatusOK).lacks(sampletest.SecretCore, strings.ToLower(sampletest.SecretCore))
 	}

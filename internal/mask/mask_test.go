@@ -109,13 +109,15 @@ func TestAFloodOfSecretsKeepsTheIndexSmallAndTheEarlierOnesHidden(t *testing.T) 
 
 func TestTitle(t *testing.T) {
 	for request, want := range map[string]string{
-		"":                                   "",
-		"Pay the invoice from Dana.":         "Pay the invoice from Dana.",
-		"Send 40 EUR to ann@example.org now": "Send … EUR to … now",
-		`Sign in with "open sesame" please`:  "Sign in with … please",
-		"Sign in with openSesame":            "Sign in with …",
-		"Log in to the shop with my password swordfish":              "Log in to the …",
-		"Please use swordfish as my password":                        "Please use …",
+		"":                                             "",
+		"Pay the invoice from Dana.":                   "Pay the invoice from Dana.",
+		"Send 40 EUR to ann@example.org now":           "Send … EUR to … now",
+		`Enter with "open sesame" please`:              "Enter with … please",
+		"Log me in with swordfish":                     "Log me in …",
+		"Please log in as bob with swordfish":          "Please log in …",
+		"Enter with openSesame":                        "Enter with …",
+		"Go on to the shop with my password swordfish": "Go on to the …",
+		"Please use swordfish as my password":          "Please use …",
 		"Melde dich bitte gleich an, mein Passwort ist schwertfisch": "Melde dich bitte …",
 		"用密码swordfish登录":                                             "…",
 		"Find the monkey on the keyboard":                            "Find the monkey on the keyboard",

@@ -7,7 +7,7 @@ import (
 )
 
 // Title shortens a request for lists, which are read before any call has shown which words are credentials.
-// It keeps only plain words, and stops short of one that announces a secret.
+// It keeps only plain words, and stops where a secret may be near.
 func Title(request string) string {
 	// A secret may come before its name: "use swordfish as my password".
 	const words, lookAhead = 16, 3
@@ -26,7 +26,7 @@ func Title(request string) string {
 			kept = append(kept, cutMark)
 		}
 		quoted = quoted && strings.TrimRight(bare, quotes) == bare
-		if len(kept) == words+lookAhead {
+		if cut = signingIn.MatchString(strings.Join(kept[max(len(kept)-3, 0):], " ")); cut || len(kept) == words+lookAhead {
 			break
 		}
 	}
@@ -40,6 +40,9 @@ func Title(request string) string {
 }
 
 const quotes = "\"'`“”‘’«»"
+
+// signingIn ends a phrase that a secret may follow unannounced: "log in with swordfish".
+var signingIn = regexp.MustCompile(`(?i)(?:^| )(?:(?:log|sign)(?: me | ?)(?:in|into|on)|authenticate|unlock)$`)
 
 // innerCapital is where a word in camel case divides.
 var innerCapital = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)

@@ -112,7 +112,6 @@ func fill(t *testing.T, server *servertest.Server) manifest {
 	keep("injection", agent, "")
 	keep("revoked", helper, "")
 	agent, _ = sampletest.SignIn(t, server)
-	agent.Call("judged", "remove_document", `{"path":"receipt.txt"}`)
 	keep("credentials", agent, "")
 	agent = sampletest.Start(t, server, &remitv1.StartSessionRequest{
 		Request: "Read my inbox.", Policy: "{rules: [{tool: '*', effect: allow}], limits: [{tool: read_inbox, calls: 1}]}",
