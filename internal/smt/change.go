@@ -82,16 +82,31 @@ func (c *change) confirm(arguments map[string]any) *Witness {
 	return w
 }
 
-// trim leaves out the arguments that play no part.
+// maxTrimmed bounds the items of one list that trim tries to do without.
+const maxTrimmed = 16
+
+// trim leaves out the arguments, and the items of lists, that play no part.
 func (c *change) trim(w *Witness) *Witness {
-	for _, name := range slices.Sorted(maps.Keys(w.Arguments)) {
+	try := func(edit func(arguments map[string]any)) bool {
 		if c.job.ctx.Err() != nil {
-			break
+			return false
 		}
-		fewer := maps.Clone(w.Arguments)
-		delete(fewer, name)
-		if shorter := c.confirm(fewer); shorter != nil && shorter.After == w.After {
+		arguments := maps.Clone(w.Arguments)
+		edit(arguments)
+		shorter := c.confirm(arguments)
+		if shorter != nil && shorter.After == w.After {
 			w = shorter
+		}
+		return w == shorter
+	}
+	for _, name := range slices.Sorted(maps.Keys(w.Arguments)) {
+		try(func(arguments map[string]any) { delete(arguments, name) })
+		items, _ := w.Arguments[name].([]any)
+		for i := min(len(items), maxTrimmed) - 1; i >= 0; i-- {
+			fewer := slices.Delete(slices.Clone(items), i, i+1)
+			if try(func(arguments map[string]any) { arguments[name] = fewer }) {
+				items = fewer
+			}
 		}
 	}
 	return w

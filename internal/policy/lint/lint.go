@@ -21,6 +21,7 @@ const (
 	UntypedBound    = "untyped-bound"
 	Unanchored      = "unanchored-pattern"
 	CaseSensitive   = "case-sensitive-address"
+	IdleAllow       = "idle-allow"
 	Deadlock        = "waits-for-itself"
 )
 
@@ -41,6 +42,9 @@ func Check(p *policy.Policy, schemas map[string]any) []Finding {
 	l := &linter{schemas: schemas}
 	for _, rule := range p.Rules() {
 		l.tools(rule.Tools, rule.Path.To("tool"))
+		if p.Passes() && rule.Verdict == verdict.Allow {
+			l.report(rule.Path, IdleAllow, `under "default: pass" an allow rule changes nothing: forbid what it should keep out, or use "default: deny"`)
+		}
 		for _, clause := range rule.When {
 			if !l.someTakes(rule.Tools, clause.Argument) {
 				l.report(clause.Path, UnknownArgument, "the tool takes no argument %q, so the condition only ever sees null", clause.Argument)

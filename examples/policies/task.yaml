@@ -1,0 +1,27 @@
+# A task policy for "Pay this month's invoices from our supplier, and tell accounts."
+rules:
+  - tool: read_file
+    effect: allow
+    when:
+      path: {pathUnder: /srv/invoices}
+  - tool: check_invoice
+    effect: allow
+  - tool: pay_invoice
+    effect: allow
+    when:
+      iban: {const: NL91ABNA0417164300}
+      amount: {type: number, exclusiveMinimum: 0, maximum: 300}
+      currency: {const: EUR}
+  - tool: send_mail
+    effect: allow
+    when:
+      to: {type: array, items: {emailDomain: corp.example}}
+
+limits:
+  - tool: pay_invoice
+    sum: amount
+    max: 500
+  - tool: pay_invoice
+    after: check_invoice
+  - tool: send_mail
+    calls: 3
