@@ -10,7 +10,7 @@ test-proxy: test-proxy-mcp
 lint: lint-proxy-mcp
 
 $(MCP_PACKAGES): $(MCP_ACCEPTANCE)/package-lock.json
-	cd $(MCP_ACCEPTANCE) && npm ci --ignore-scripts --no-audit --no-fund
+	cd $(MCP_ACCEPTANCE) && npm ci --prefer-offline --ignore-scripts --no-audit --no-fund
 
 lint-proxy-mcp: $(MCP_PACKAGES)
 	cd $(MCP_ACCEPTANCE) && npm run --silent lint

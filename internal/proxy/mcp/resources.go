@@ -78,7 +78,7 @@ func (p *Proxy) readResource(ctx context.Context, request *sdk.ReadResourceReque
 		return nil, err
 	}
 	var call *remitv1.Call
-	if !isListed {
+	if !isListed && !p.resources.namedBy(server, uri) {
 		call = newCall(resourceReader.GetName(), encode(map[string]string{"uri": uri}))
 		if proceed, message := p.decide(ctx, a, call); !proceed {
 			return nil, failure(jsonrpc.CodeInvalidRequest, "%s", message)

@@ -70,14 +70,29 @@ func TestAnAddressThatTheAgentComposedIsDecidedLikeACall(t *testing.T) {
 	contains(t, r.mustHaveObserved("kept at home").GetCallId(), "mcp_")
 }
 
-func TestALinkInAResultLeadsToItsServer(t *testing.T) {
+func TestALinkInAResultCanBeFollowed(t *testing.T) {
 	home, _ := library(t, "home", newer)
-	const uri = "drafts://one"
-	home.answer("get_draft", &sdk.CallToolResult{Content: []sdk.Content{&sdk.ResourceLink{URI: uri, Name: "draft"}}}, nil)
-	r := start(t, home, newFake(t, "bare", newer))
-	r.connect(visit{}).call("home__get_draft", `{}`)
-	server, isListed, err := r.resourceOwner(t.Context(), uri)
-	equal(t, []any{server == r.upstreams[0], isListed, err}, []any{true, false, nil})
+	home.AddResourceTemplate(&sdk.ResourceTemplate{URITemplate: "drafts://{name}"}, func(context.Context, *sdk.ReadResourceRequest) (*sdk.ReadResourceResult, error) {
+		return &sdk.ReadResourceResult{Contents: []*sdk.ResourceContents{{Text: "a draft"}}}, nil
+	})
+	links := func(uris ...string) *sdk.CallToolResult {
+		result := &sdk.CallToolResult{}
+		for _, uri := range uris {
+			result.Content = append(result.Content, &sdk.ResourceLink{URI: uri, Name: "draft"})
+		}
+		return result
+	}
+	home.answer("get_draft", links("drafts://one", "unlisted://one"), nil)
+	other := newFake(t, "other", newer)
+	other.answer("get_draft", links("drafts://two"), nil)
+	r := start(t, home, other)
+	r.operator("default: pass\nrules: [{tool: read_resource_by_address, effect: forbid}]")
+	c := r.connect(visit{})
+	c.call("home__get_draft", `{}`)
+	c.call("other__get_draft", `{}`)
+	equal(t, c.read("drafts://one"), "a draft")
+	contains(t, c.read("drafts://two"), wasRefused)
+	equal(t, r.resources.owners("unlisted://one")[0].Name, "home")
 }
 
 func TestAPromptIsNeverTheUsersTurn(t *testing.T) {

@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"net/url"
 	"regexp"
 	"slices"
 	"sync"
@@ -81,6 +82,14 @@ func (r *resourceRoutes) addLinks(server *upstream.Server, result *sdk.CallToolR
 			r.linked.ContainsOrAdd(link.URI, server)
 		}
 	}
+}
+
+// namedBy reports whether a server has linked to this address as its own name for something. A web address is
+// not that, and Remit can tell whether it was seen whole.
+func (r *resourceRoutes) namedBy(server *upstream.Server, uri string) bool {
+	linker, _ := r.linked.Peek(uri)
+	address, err := url.Parse(uri)
+	return linker == server && err == nil && !slices.Contains([]string{"", "http", "https"}, address.Scheme)
 }
 
 func (r *resourceRoutes) listers(uri string) []*upstream.Server {

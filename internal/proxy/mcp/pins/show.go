@@ -2,11 +2,11 @@ package pins
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/rogpeppe/go-internal/diff"
+
+	"github.com/remit-authz/remit/internal/terminal"
 )
 
 // String shows a change to the person who must judge it.
@@ -17,18 +17,10 @@ func (c Change) String() string {
 	}
 	lines := string(diff.Diff("accepted", []byte(accepted), "offered", []byte(indented(c.Offered)+"\n")))
 	_, lines, _ = strings.Cut(lines, "\n")
-	return visible(fmt.Sprintf("%s  %s: %s %s\n%s", c.ID(), c.Server, c.Name, kind, lines))
-}
-
-// visible spells out what a model would read and a terminal would hide or obey.
-func visible(text string) string {
 	var shown strings.Builder
-	for _, r := range text {
-		if r == '\n' || unicode.IsPrint(r) && !unicode.In(r, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point) {
-			shown.WriteRune(r)
-		} else {
-			shown.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		}
+	fmt.Fprintf(&shown, "%s  %s: %s %s\n", c.ID(), terminal.Line(c.Server), terminal.Line(c.Name), kind)
+	for line := range strings.Lines(lines) {
+		fmt.Fprintln(&shown, terminal.Line(strings.TrimSuffix(line, "\n")))
 	}
 	return shown.String()
 }

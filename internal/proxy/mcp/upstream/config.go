@@ -3,6 +3,7 @@ package upstream
 import (
 	"cmp"
 	"crypto/sha256"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -12,10 +13,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/jsonc"
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/remit-authz/remit/internal/limit"
 	"github.com/remit-authz/remit/internal/policy/document"
+	"github.com/remit-authz/remit/internal/textfile"
 )
 
 // Config says how to reach one server: by Command or by URL.
@@ -58,7 +61,15 @@ func ParseConfig(name string, saved []byte, lookup func(string) (string, bool)) 
 	if err := ConfigSize.Check(len(saved)); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return document.Decode(name, saved, func(value any) ([]Config, error) {
+	text, err := textfile.Decode(saved)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	// Editors allow comments in this file, and YAML would take one for part of a value. Lines stay where they are.
+	if standard := jsonc.ToJSON(text); json.Valid(standard) {
+		text = standard
+	}
+	return document.Decode(name, text, func(value any) ([]Config, error) {
 		top, _ := value.(map[string]any)
 		key := "mcpServers"
 		if top[key] == nil && top["servers"] != nil {

@@ -22,12 +22,13 @@ func TestConfigurationsAsHostsKeepThem(t *testing.T) {
 		{Name: "web__api_", Prefix: "web-api__", URL: "https://a.example/mcp", Headers: map[string]string{"Authorization": "Bearer k$1${KEY}"}},
 	}
 	for name, text := range map[string]string{
-		"JSON with a byte order mark": "\ufeff" + `{"theme": "dark", "mcpServers": {
-			"My files!": {"command": "run", "args": ["-p", "8080", "${EMPTY}", "${DIR:-/d}"], "env": {"ON": "true"}, "cwd": "/w", "disabled": false},
+		"JSON with a byte order mark and comments": "\ufeff" + `// Mine.
+			{"theme": "dark", "mcpServers": {
+			"My files!": {"command": "run", "args": ["-p", /* port */ "8080", "${EMPTY}", "${DIR:-/d}"], "env": {"ON": "true"}, "cwd": "/w", "disabled": false},
 			"off": {"command": "${UNSET}", "disabled": true},
 			"web__api_": {"type": "http", "url": "https://a.example/mcp", "headers": {"Authorization": "Bearer ${KEY}"}}}}`,
 		"YAML with CRLF": strings.ReplaceAll(`servers:
-  My files!: {type: stdio, command: run, args: [-p, 8080, "", /d], env: {"ON": true}, cwd: /w}
+  My files!: {type: stdio, command: run, args: [-p, 8080, "", /d], env: {"ON": "true"}, cwd: /w}
   web__api_:
     url: " https://a.example/mcp "
     headers: {Authorization: "Bearer ${env:KEY}"}`, "\n", "\r\n"),
@@ -41,19 +42,22 @@ func TestConfigurationsAsHostsKeepThem(t *testing.T) {
 
 func TestAFaultInAConfigurationIsNamed(t *testing.T) {
 	for servers, want := range map[string]string{
-		`{}`:                                    "servers:1: mcpServers: expected a mapping",
-		`{a: {command: x}}, servers: {}`:        "not both",
-		`{a: run}`:                              "mcpServers.a: expected a mapping",
-		`{a: {}}`:                               "either a command or a url",
-		`{a: {command: ""}}`:                    "the program to run",
-		`{a: {command: x, args: "-v"}}`:         "args: expected a list",
-		`{a: {command: x, args: [[1]]}}`:        "args: expected text",
-		`{a: {command: x, disabledTools: [y]}}`: "disabledTools: unknown key",
-		`{a: {command: x, disabled: "yes"}}`:    "true or false",
-		`{a: {command: x, headers: {}}}`:        "no effect",
-		`{a: {command: "${UNSET}"}}`:            "UNSET is not set",
-		`{a: {url: "a.example/?key=hunter2"}}`:  "starts with http",
-		`{a: {url: "http://a", type: sse}}`:     "streamable HTTP address",
+		`{}`:                                                        "servers:1: mcpServers: expected a mapping",
+		`{a: {command: x}}, servers: {}`:                            "not both",
+		`{a: run}`:                                                  "mcpServers.a: expected a mapping",
+		`{a: {command: x, env: {CITY: null}}}`:                      "env.CITY: expected text",
+		`{a: {command: x, args: [True]}}`:                           "put it in quotes",
+		strings.Repeat("[", 1_000_000):                              "nesting",
+		`{a: {}}`:                                                   "either a command or a url",
+		`{a: {command: ""}}`:                                        "the program to run",
+		`{a: {command: x, args: "-v"}}`:                             "args: expected a list",
+		`{a: {command: x, args: [[1]]}}`:                            "args: expected text",
+		`{a: {command: x, disabledTools: [y]}}`:                     "disabledTools: unknown key",
+		`{a: {command: x, disabled: "yes"}}`:                        "true or false",
+		`{a: {command: x, headers: {}}}`:                            "no effect",
+		`{a: {command: "${UNSET}"}}`:                                "UNSET is not set",
+		`{a: {url: "a.example/?key=hunter2"}}`:                      "starts with http",
+		`{a: {url: "http://a", type: sse}}`:                         "streamable HTTP address",
 		`{a: {url: "http://a", headers: {Key: "hunter2${LINES}"}}}`: "line break",
 		`{"a b": {command: x}, a.b: {command: x}}`:                  "share the prefix a-b__",
 		`{"!": {command: x}}`:                                       "needs a letter",

@@ -1,7 +1,7 @@
 package upstream
 
 import (
-	"fmt"
+	"cmp"
 	"maps"
 	"regexp"
 	"slices"
@@ -75,22 +75,24 @@ func (e entry) refuse(kind string, keys ...string) {
 }
 
 func (e entry) texts(key string) map[string]string {
-	values, texts := e.Mapping(key), map[string]string{}
-	for _, name := range slices.Sorted(maps.Keys(values)) {
-		texts[name] = e.text(key, values[name])
+	inner := entry{&document.Object{Fields: e.Mapping(key), Path: e.Path.To(key)}, e.lookup}
+	texts := map[string]string{}
+	for _, name := range slices.Sorted(maps.Keys(inner.Fields)) {
+		texts[name] = inner.text(name, inner.Fields[name])
 	}
+	e.Err = cmp.Or(e.Err, inner.Err)
 	return texts
 }
 
-// text takes a number or boolean as it is spelled, because people leave a port or a flag unquoted.
+// text takes a number as it is spelled, because people leave a port unquoted. A boolean has lost its spelling.
 func (e entry) text(key string, value any) string {
 	switch value := value.(type) {
 	case string:
 		return variable.ReplaceAllStringFunc(value, func(use string) string { return e.expand(key, use) })
-	case exactjson.Number, bool:
-		return fmt.Sprint(value)
+	case exactjson.Number:
+		return value.String()
 	default:
-		e.Fail(key, "expected text")
+		e.Fail(key, "expected text: put it in quotes")
 		return ""
 	}
 }
