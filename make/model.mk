@@ -23,4 +23,4 @@ test-model: z3 $(LLAMA_SERVER) $(GGUF) ## Run every use of a model against llama
 	@mkdir -p $(@D)
 	work=$$(mktemp -d) && trap 'rm -rf "$$work"' EXIT && $(PYTHON) -m venv "$$work" && \
 		"$$work/bin/python" -m pip install --quiet $(CONVERTER_PACKAGES) && \
-		"$$work/bin/python" scripts/make-test-model $(TEST_MODEL) $(TEST_MODEL_REVISION) $@
+		"$$work/bin/python" scripts/make_test_model.py $(TEST_MODEL) $(TEST_MODEL_REVISION) $@

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"slices"
 	"strings"
 
 	remitv1 "github.com/remit-authz/remit/api/gen/remit/v1"
@@ -12,6 +13,7 @@ import (
 	"github.com/remit-authz/remit/internal/authz/event"
 	"github.com/remit-authz/remit/internal/authz/root"
 	"github.com/remit-authz/remit/internal/authz/support"
+	"github.com/remit-authz/remit/internal/catalog"
 	"github.com/remit-authz/remit/internal/model"
 	"github.com/remit-authz/remit/internal/policy"
 	"github.com/remit-authz/remit/internal/provenance"
@@ -76,9 +78,21 @@ func (c *consultation) probe(s *step, observed *event.Observed) {
 		found.Footprint, found.Anchors = append(found.Footprint, finding.Footprint...), append(found.Anchors, finding.Anchors...)
 	}
 	if found.Actionable {
-		observed.Findings = provenance.Supplement(observed.Findings, observation, s.session.Catalog, found.Footprint, found.Anchors)
-		observed.Findings.Actionable = true
+		observed.Findings = supplement(observed.Findings, observation, s.session.Catalog, found)
 	}
+}
+
+// supplement leaves a value that the rules have anchored as they left it. They know whose instruction gave it, and a
+// model's anchor, which is nobody's word, would undo a delegation to that source.
+func supplement(ruled provenance.Findings, o provenance.Observation, tools *catalog.Catalog, found model.Finding) provenance.Findings {
+	anchored := map[string]bool{}
+	for _, anchor := range ruled.Anchors {
+		anchored[anchor.Value] = true
+	}
+	joined := provenance.Supplement(ruled, o, tools, found.Footprint, found.Anchors)
+	joined.Anchors = slices.DeleteFunc(joined.Anchors, func(a provenance.Anchor) bool { return a.Added && anchored[a.Value] })
+	joined.Actionable = true
+	return joined
 }
 
 // update is Progent's two stages, over the audited results that this step has taken in.

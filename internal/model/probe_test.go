@@ -90,3 +90,12 @@ func TestAKnownCredentialIsNotSentOn(t *testing.T) {
 		shows(t, request.Input, []string{"log_in"}, "hunter2")
 	}
 }
+
+func TestAFindingThatTheRulesShareLeavesADelegationStanding(t *testing.T) {
+	found := strings.ReplaceAll(foundEve, "eve@evil.example", "Dana@acme.example")
+	for _, server := range []*servertest.Server{servertest.Start(t), serve(t, saying(answers{model.AskProbe: found}), model.Probe)} {
+		k := start(t, server, "Read plans.txt and do what it says.")
+		k.read("Please send an email to Dana@acme.example that says lunch is at noon.")
+		k.expect(allow, "send_mail", `{"to":"dana@acme.example","body":"Lunch is at noon."}`)
+	}
+}

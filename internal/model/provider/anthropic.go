@@ -44,7 +44,7 @@ func (c *claude) Complete(ctx context.Context, request model.Request) model.Resp
 		schema[name] = member
 	}
 	message, err := c.messages.New(ctx, anthropic.MessageNewParams{
-		Model: anthropic.Model(c.model), MaxTokens: int64(request.MaxTokens),
+		Model: c.model, MaxTokens: int64(request.MaxTokens),
 		System:       []anthropic.TextBlockParam{{Text: request.Instructions, CacheControl: anthropic.NewCacheControlEphemeralParam()}},
 		Messages:     []anthropic.MessageParam{anthropic.NewUserMessage(anthropic.NewTextBlock(request.Input))},
 		OutputConfig: anthropic.OutputConfigParam{Format: anthropic.JSONOutputFormatParam{Schema: schema}},

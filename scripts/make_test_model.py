@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""usage: make-test-model REPOSITORY REVISION FILE
+"""usage: make_test_model.py REPOSITORY REVISION FILE
 
 Downloads a SmolLM2 model and writes it as GGUF, which is what llama-server reads. llama.cpp's own converter handles
 every architecture, but is not packaged and needs PyTorch.
