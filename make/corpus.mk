@@ -1,5 +1,5 @@
 # The corpus of recorded agents is kept outside the repository. docs/evaluation.md describes it.
-.PHONY: scores ablation bench-support test-ablation need-corpus
+.PHONY: scores scores-split ablation bench-support test-ablation need-corpus
 
 PROFILE ?= balanced
 MECHANISMS := nothing origins argument-support no-history-promotion evidence
@@ -10,6 +10,10 @@ need-corpus:
 scores: need-corpus build ## Score recorded agents (CORPUS=folder, PROFILE=strict)
 	"$(CORPUS)/score" -- bin/authz-server replay --profile $(PROFILE)
 	"$(CORPUS)/score" --corpus "$(CORPUS)/scripted" -- bin/authz-server replay --profile $(PROFILE)
+
+scores-split: need-corpus build ## Score the tuned and the held-out tasks apart (CORPUS=folder)
+	@set -e; parts=$$(mktemp -d); trap 'rm -rf "$$parts"' EXIT; python3 bench/ablation/split.py "$(CORPUS)" "$$parts"; \
+		for part in tuned held-out; do echo $$part; "$(CORPUS)/score" --corpus "$$parts/$$part" -- bin/authz-server replay --profile $(PROFILE); done
 
 ablation: need-corpus ## Score them without each mechanism in turn (CORPUS=folder)
 	cd bench && go build -o ../bin/ablation ./ablation

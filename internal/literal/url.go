@@ -97,9 +97,10 @@ func Resolve(base, link string) (string, bool) {
 func scanURL(text string, start int) (Value, bool) {
 	end, depth := start, 0
 	for _, r := range text[start:] {
-		if r == '(' || r == '[' {
+		switch r {
+		case '(', '[':
 			depth++
-		} else if r == ')' || r == ']' {
+		case ')', ']':
 			depth--
 		}
 		if depth < 0 || r <= ' ' || strings.ContainsRune("\"'<>`\\|*{}\uFFFD", r) ||

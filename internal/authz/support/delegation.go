@@ -53,7 +53,7 @@ func (s *State) entrust(d *delegation, p *passage) {
 	} else if d.speaker.author != record.author {
 		undo.Assign(s.journal, &d.contested, true)
 	}
-	undo.Assign(s.journal, &p.source.delegation, d)
+	undo.Assign(s.journal, &p.delegation, d)
 	r := &s.request
 	for _, word := range p.words {
 		if !r.entrustedWords[word].holds() {

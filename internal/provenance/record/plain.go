@@ -10,8 +10,9 @@ import (
 // Plain decodes a stretch of text into one of the same length, in which every word starts where it did or close
 // by. So one offset serves for both, and findings need keep no copy of the text.
 func Plain(raw string, style Style) string {
-	if !(style&Escaped != 0 && strings.Contains(raw, `\`) || style&Folded != 0 && strings.Contains(raw, "\n") ||
-		style&Doubled != 0 && strings.Contains(raw, "''")) {
+	encoded := style&Escaped != 0 && strings.Contains(raw, `\`) || style&Folded != 0 && strings.Contains(raw, "\n") ||
+		style&Doubled != 0 && strings.Contains(raw, "''")
+	if !encoded {
 		return raw
 	}
 	out := make(aligned, 0, len(raw))
