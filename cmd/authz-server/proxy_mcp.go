@@ -2,10 +2,7 @@ package main
 
 import (
 	"context"
-	"crypto/tls"
 	"errors"
-	"fmt"
-	"log/slog"
 	"net"
 	"os"
 	"strings"
@@ -17,7 +14,6 @@ import (
 	"github.com/remit-authz/remit/internal/policy"
 	"github.com/remit-authz/remit/internal/proxy/link"
 	"github.com/remit-authz/remit/internal/proxy/mcp"
-	"github.com/remit-authz/remit/internal/server"
 )
 
 type proxyMCPCommand struct {
@@ -37,11 +33,9 @@ type proxyMCPServe struct {
 	User         string        `placeholder:"ID" help:"Their end user, which selects that user's policy layers."`
 	ApprovalWait time.Duration `default:"45s" help:"How long a call waits for an approver before the agent is told to retry."`
 
-	Listen       string `placeholder:"ADDR" help:"Serve streamable HTTP at /mcp, in place of standard input and output."`
-	RequireToken *bool  `negatable:"" help:"Answer only requests whose Authorization header holds an agent token (default: on beyond loopback)."`
-	TLSCert      string `name:"tls-cert" and:"tls" xor:"transport" placeholder:"FILE" help:"The certificate chain, in PEM."`
-	TLSKey       string `name:"tls-key" and:"tls" placeholder:"FILE" help:"Its private key."`
-	Plaintext    bool   `xor:"transport" help:"Listen beyond loopback without TLS, behind a mesh or proxy that adds it."`
+	Listen        string `placeholder:"ADDR" help:"Serve streamable HTTP at /mcp, in place of standard input and output."`
+	RequireToken  *bool  `negatable:"" help:"Answer only requests whose Authorization header holds an agent token (default: on beyond loopback)."`
+	proxyTLSFlags `embed:""`
 }
 
 func (c *proxyMCPServe) Validate() error {
@@ -51,17 +45,11 @@ func (c *proxyMCPServe) Validate() error {
 		}
 		return nil
 	}
-	if _, _, err := net.SplitHostPort(c.Listen); err != nil {
-		return fmt.Errorf("--listen takes HOST:PORT: %w", err)
-	}
-	switch {
-	case !dial.IsLoopback(c.Listen) && c.TLSCert == "" && !c.Plaintext:
-		return fmt.Errorf("other machines can reach %s: give --tls-cert and --tls-key, or --plaintext", c.Listen)
-	case c.requiresToken() && c.Task+c.Policy+c.Profile+c.User != "":
+	if c.requiresToken() && c.Task+c.Policy+c.Profile+c.User != "" {
 		return errors.New("every request must bring its own session, so --task, --policy, --profile and --user would have no effect: " +
 			"leave them out, or give --no-require-token")
 	}
-	return nil
+	return c.checkAddress(c.Listen)
 }
 
 func (c *proxyMCPServe) requiresToken() bool {
@@ -87,7 +75,7 @@ func (c *proxyMCPServe) Run(ctx context.Context) error {
 	options.Remit = link.NewClient(conn)
 	var listener net.Listener
 	if c.Listen != "" {
-		if listener, err = c.listen(options.Log); err != nil {
+		if listener, err = c.listen(c.Listen, options.Log); err != nil {
 			return err
 		}
 		defer listener.Close()
@@ -116,11 +104,7 @@ func (c *proxyMCPServe) addSession(options *mcp.Options) error {
 		Request: strings.TrimSpace(c.Task), UserId: c.User, Profile: remitv1.Profile(remitv1.Profile_value["PROFILE_"+strings.ToUpper(c.Profile)]),
 	}
 	if c.Policy != "" {
-		saved, err := os.ReadFile(c.Policy)
-		if err != nil {
-			return err
-		}
-		parsed, err := policy.Parse(c.Policy, saved)
+		parsed, err := parsePolicyFile(c.Policy, policy.Parse)
 		if err != nil {
 			return err
 		}
@@ -130,15 +114,4 @@ func (c *proxyMCPServe) addSession(options *mcp.Options) error {
 		options.Log.Warn(caveat)
 	}
 	return options.Check()
-}
-
-func (c *proxyMCPServe) listen(log *slog.Logger) (net.Listener, error) {
-	if c.TLSCert == "" {
-		return net.Listen("tcp", c.Listen)
-	}
-	certificate, err := server.LoadCertificate(c.TLSCert, c.TLSKey, log)
-	if err != nil {
-		return nil, err
-	}
-	return tls.Listen("tcp", c.Listen, &tls.Config{GetCertificate: certificate, MinVersion: tls.VersionTLS12})
 }

@@ -135,7 +135,10 @@ func post(t testing.TB, url, body string, headers ...string) (int, http.Header, 
 		request.Header.Set(headers[i], headers[i+1])
 	}
 	request.Host = cmp.Or(request.Header.Get("Host"), request.Host)
-	response := must(http.DefaultClient.Do(request))(t)
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		t.Fatal(err)
+	}
 	defer response.Body.Close()
 	return response.StatusCode, response.Header, string(must(io.ReadAll(response.Body))(t))
 }

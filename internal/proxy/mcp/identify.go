@@ -17,7 +17,7 @@ const (
 	// tokenKey is where an agent token goes in a request's _meta.
 	tokenKey = "remit/agent-token"
 	// conversationHeader keeps apart the clients that bring no token.
-	conversationHeader = "Remit-Conversation"
+	conversationHeader = "Remit-Session"
 )
 
 // usageError is a fault in how the client or the proxy is set up. The agent may be told of it.

@@ -81,5 +81,6 @@ func offeredName(prefix, name string) string {
 		return full
 	}
 	sum := sha256.Sum256([]byte(full))
-	return fmt.Sprintf("%s_%x", strings.ToValidUTF8(full[:longest-9], ""), sum[:4])
+	// A second underscore would make the cut look like the end of a prefix.
+	return fmt.Sprintf("%s_%x", strings.TrimSuffix(strings.ToValidUTF8(full[:longest-9], ""), "_"), sum[:4])
 }

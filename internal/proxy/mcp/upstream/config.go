@@ -42,7 +42,7 @@ var ConfigSize = limit.Bound{Name: "configuration size", Max: 1 << 20, Unit: "by
 // Single completes the configuration of a server that stands alone, and so needs no prefix. Its default name
 // comes from how it is reached, never from what it calls itself: it could change that to shed its pins.
 func Single(config Config) (Config, error) {
-	label := ""
+	var label string
 	if len(config.Command) > 0 {
 		label = filepath.Base(config.Command[0])
 	} else if address, err := parseURL(config.URL); err == nil {
