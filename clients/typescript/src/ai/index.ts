@@ -31,7 +31,7 @@ export function protect<T extends object>(session: Session, target: T, options: 
   if (typeof target !== 'function') return protectSettings(session, target, options);
   const guard = ([settings]: unknown[]) => [protectSettings(session, settings as object, options)];
   return new Proxy(target, {
-    apply: (call, self, given) => Reflect.apply(call, self, guard(given)) as unknown,
+    apply: (call, self, given): unknown => Reflect.apply(call, self, guard(given)),
     construct: (Agent, given, Derived) => Reflect.construct(Agent, guard(given), Derived) as object,
   });
 }
