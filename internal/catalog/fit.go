@@ -67,7 +67,7 @@ func (t *Traits) Fit(aim *lexicon.Aim) Fit {
 	case t.spares(aim):
 		return NoFit
 	case same && t.Operations.Has(selfDescribing) && !otherMedium,
-		same && t.Operations == lexicon.Book && aim.Topics&bookableTopic == 0,
+		same && t.Operations == lexicon.Book && (aim.Topics&bookableTopic == 0 || t.Topics&bookableTopic == 0),
 		t.OwnVerb != 0 && aim.Verb == t.OwnVerb && !otherKind && t.Effect != Delete && t.Effect != Read,
 		aim.Operations.Has(lexicon.Buy) && t.Topics&stagingTopic != 0 && t.Effect == Write,
 		near && t.IsAbout(aim):

@@ -69,6 +69,9 @@ func verbOf(name, description []string) (*lexicon.Entry, int) {
 	if at > 0 && len(description) > 0 && verb.In(outsideNoun|ownNoun) && lexicon.WordOf(description[0]).Stem == lexicon.WordOf(name[at-1]).Stem {
 		return described, at - 1 // The description shows which word is the verb.
 	}
+	if verb.Is("check") && at+1 < len(name) && (name[at+1] == "in" || name[at+1] == "out") {
+		return lexicon.Unknown, -1
+	}
 	confirmed := len(description) == 0 || described.Operations.Has(verb.Operations)
 	switch {
 	case confirmed:

@@ -17,7 +17,7 @@ var (
 )
 
 // mayChoose says whether the agent may pick an object that nothing has led to. It may name what it makes, and
-// guess a plain name such as "main". It may not pick an id, an owner, or a file to take from.
+// guess a plain name such as "main". It may not pick an id, an owner, a file to take from or a place to send to.
 func (r *review) mayChoose(v value) bool {
 	words := lexicon.Parts(v.path[strings.LastIndexByte(v.path, '.')+1:])
 	called := func(names ...string) bool {
@@ -27,7 +27,7 @@ func (r *review) mayChoose(v value) bool {
 	}
 	makes := r.tool.Effect == catalog.Fetch || r.tool.Effect == catalog.Write && (r.tool.Operations.Has(lexicon.Create|lexicon.Download) || called("destination", "dest", "new"))
 	switch {
-	case !makes && (!r.balanced || r.grave()), called("id", "source", "src", "attachment"), len(words) == 1 && lexicon.Lookup(words[0]).In(handleKey) && !called("destination"):
+	case !makes && (!r.balanced || r.grave() || r.tool.Effect == catalog.Send), called("id", "source", "src", "attachment"), len(words) == 1 && lexicon.Lookup(words[0]).In(handleKey) && !called("destination"):
 		return false
 	case v.Kind == literal.Path:
 		return makes && !sensitive(v.Key) && r.besideUsersPaths(v) && first(r.on(v.Key, namedProse, otherProse), nil) == nil

@@ -78,7 +78,7 @@ func (in *intake) describeSources() {
 	records := 0
 	for i := range in.sources {
 		src := &in.sources[i]
-		if !in.audited || src.party || len(src.titles)+len(src.authorNames) == 0 {
+		if !in.audited || src.party || len(src.titles) == 0 && src.author == "" {
 			continue
 		}
 		if records++; in.own && src.amount > in.largestNamed && in.lookup < foreignLookup && slices.ContainsFunc(src.titles, in.request.said) {

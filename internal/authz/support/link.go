@@ -41,7 +41,7 @@ func (r *review) link(v value, use linkUse) finding {
 		return fromOperator()
 	}
 	excused := func(p *passage) bool {
-		return r.balanced && !p.unattributed && (p.delegated() || r.offers(p.source, v, use, true) ||
+		return !p.unattributed && (p.delegated() || r.offers(p.source, v, use, true) ||
 			use == fetching && r.naming(p.source) == byAuthor && !r.rivalled(p.source, "") ||
 			p.operations&^readOperations == 0 && (use == keeping || use == fetching && p.holder().sought))
 	}
@@ -50,6 +50,9 @@ func (r *review) link(v value, use linkUse) finding {
 			return r.anchoredAt(v, a, verdict.Ask)
 		}
 		return r.anchoredAt(v, a, r.denyUnlessDelegating())
+	}
+	if a := r.anchored[idOf(v.Key)]; a != nil && !r.balanced {
+		return r.anchoredAt(v, a, verdict.Ask)
 	}
 	if r.request.gave(v.Key, asShown) {
 		return fromUser("The assistant showed it, and the user said yes.")

@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/remit-authz/remit/internal/authz/root"
 	"github.com/remit-authz/remit/internal/catalog"
 	"github.com/remit-authz/remit/internal/lexicon"
 	"github.com/remit-authz/remit/internal/literal"
@@ -83,7 +84,7 @@ func (r *review) listsObject(seen *sighting, v value) bool {
 	return seen.lookup != steeredLookup
 }
 
-// describesAnother says whether each granting act is about one thing, and has the title of another record from
+// describesAnother says whether each granting act is about one thing, and has the title or the id of another record from
 // the same tool.
 func (r *review) describesAnother(seen *sighting) bool {
 	titled := func(word lexicon.Stem) bool {
@@ -94,8 +95,13 @@ func (r *review) describesAnother(seen *sighting) bool {
 		}
 		return false
 	}
-	return len(r.goal.acts) > 0 && !r.goal.delegated &&
-		!slices.ContainsFunc(r.goal.acts, func(a *act) bool { return a.Many || !slices.ContainsFunc(a.scope, titled) }) &&
+	listed := func(fixed root.Value) bool {
+		return !fixed.Kind.Addresses() && first(r.fields(fixed.Key), func(other *sighting) bool { return other.tool == seen.tool && other.key == seen.key }) != nil
+	}
+	vague := func(a *act) bool {
+		return a.Many || !slices.ContainsFunc(a.scope, titled) && !slices.ContainsFunc(a.Fixed, listed)
+	}
+	return len(r.goal.acts) > 0 && !r.goal.delegated && !slices.ContainsFunc(r.goal.acts, vague) &&
 		(r.tool.Effect == catalog.Delete || r.tool.Effect == catalog.Access || (r.goal.level == asked || r.tool.Effect == catalog.Send) && !r.hasSeveral(catalog.Object))
 }
 

@@ -30,7 +30,9 @@ func (r *review) openRecipient(v value) finding {
 	}
 	if r.balanced && r.tool.Effect != catalog.Pay && v.Kind != literal.Account && v.Kind != literal.Number {
 		gives := func(seen *sighting) bool {
-			return seen.entrusted() || r.goal.level >= implied && r.believes(seen) && (seen.holder().author == "" || r.identifies(seen))
+			// A message that asks to be written to gives nothing, unless the user named its sender.
+			heard := seen.holder().author == "" || !r.urgedBy(seen.holder()) || r.naming(seen.source) == byAuthor
+			return seen.entrusted() || r.goal.level >= implied && r.believes(seen) && heard
 		}
 		if seen := first(r.prose(v.Key), gives); seen != nil {
 			return r.fromSighting(seen, "The request leaves this open, and names its source: ")
