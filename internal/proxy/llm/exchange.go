@@ -88,6 +88,7 @@ func (e *exchange) converse(body string) error {
 		switch {
 		case terminated:
 			// The session is over, so it could not be told what an allowed call returned.
+			delivery.Calls = slices.DeleteFunc(decided, func(call conversation.Decided) bool { return call.Decision.GetProceed() })
 			return e.finish(delivery, nil, round)
 		case len(allowed) > 0, len(refusals) == 0, retries >= e.Retries:
 			return e.finish(delivery, allowed, round)
