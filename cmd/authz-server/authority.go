@@ -40,7 +40,7 @@ func (f authorityFlags) start(ctx context.Context, options authority.Options) (_
 	if found {
 		options.Metrics.SolverAvailable.Set(1)
 	} else {
-		options.Log.Warn("Z3 was not found, so a policy change that needs it counts as an expansion: run make, or set REMIT_Z3")
+		options.Log.Warn("Z3 was not found, so a policy change that needs it counts as an expansion: run make (in an archive, install-z3), or set REMIT_Z3")
 	}
 	options.Solver = smt.NewPool(smt.Options{Path: z3, Observe: func(outcome string, elapsed time.Duration) {
 		options.Metrics.SolverSeconds.WithLabelValues(outcome).Observe(elapsed.Seconds())
