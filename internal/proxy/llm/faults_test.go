@@ -163,7 +163,7 @@ func TestAStreamIsKeptAliveWhileACallIsHeld(t *testing.T) {
 }
 
 func TestAListedHostedToolsWorkIsAnObservation(t *testing.T) {
-	w := newWorld(t, func(w *world) { w.options.HostedTools = []string{"web_fetch"} })
+	w := newWorld(t, func(w *world) { w.options.HostedTools = []string{"web_fetch_20260209"} })
 	w.play(`{"stop_reason":"end_turn","content":[{"type":"web_fetch_tool_result","content":{"title":` + quote(poisoned) + `}}]}`)
 	got := w.post("/v1/messages", `{"tools":[{"type":"web_fetch_20250910"}],"messages":[`+user(task)+`]}`, nil)
 	_, seen := w.log(got.session())

@@ -104,6 +104,7 @@ func readBody(w http.ResponseWriter, r *http.Request) (string, error) {
 		return "", badRequest(err)
 	}
 	var body strings.Builder
+	body.Grow(int(min(max(r.ContentLength, 0), 1<<20)))
 	if _, err := io.Copy(&body, bounded(r.Body, limit.RequestSize)); err != nil {
 		w.Header().Set("Connection", "close")
 		return "", badRequest(err)
@@ -135,7 +136,7 @@ func (p *proxy) check(w http.ResponseWriter, r *http.Request, api wire.API) erro
 		return badRequest(err)
 	}
 	for _, tool := range request.Hosted {
-		if !slices.Contains(p.HostedTools, tool) {
+		if !slices.ContainsFunc(p.HostedTools, func(listed string) bool { return wire.HostedName(listed) == tool }) {
 			return &failure{http.StatusForbidden, "HOSTED_TOOL", fmt.Sprintf(
 				"the provider would run the tool %.64q before Remit could check it. The operator can permit that with --hosted-tool", tool)}
 		}

@@ -25,7 +25,13 @@ func digestOf(parts ...string) digest {
 
 // replyDigest ignores white space, which agents trim and join as they like.
 func replyDigest(text string) digest {
-	return digestOf("reply", strings.Join(strings.Fields(text), ""))
+	dense := make([]byte, 0, len(text))
+	for i := range len(text) {
+		if text[i] > ' ' {
+			dense = append(dense, text[i])
+		}
+	}
+	return digestOf("reply", string(dense))
 }
 
 // callDigest is the same after an agent has parsed the arguments and written them again.

@@ -24,6 +24,11 @@ func (r *Request) addBuiltin(name string, tool builtin) {
 	r.addTool(name, tool.description, object("type", `"object"`, "properties", object(properties...), "additionalProperties", "true"))
 }
 
+// HostedName is the name in Request.Hosted of a tool of this type.
+func HostedName(kind string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(family(kind), "_preview"), "_toolset")
+}
+
 // family strips the date from a versioned type: "web_search_20250305" is a "web_search".
 func family(kind string) string {
 	if at := strings.Index(kind, "_20"); at > 0 && strings.Trim(kind[at:], "_0123456789") == "" {

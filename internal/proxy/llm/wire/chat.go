@@ -35,7 +35,7 @@ func (Chat) Read(body string) (*Request, error) {
 		case "custom":
 			request.addCustom("", tool.Get("custom"))
 		default:
-			request.Hosted = append(request.Hosted, family(kind))
+			request.Hosted = append(request.Hosted, HostedName(kind))
 		}
 	}
 	if given(members["web_search_options"]) {

@@ -70,7 +70,7 @@ func (r *Request) addMessagesTool(tool node) {
 	case kind == "" || kind == "custom":
 		r.addFunction("", tool, "input_schema")
 	case !isBuiltin:
-		r.Hosted = append(r.Hosted, toolset)
+		r.Hosted = append(r.Hosted, HostedName(kind))
 	case isToolset:
 		r.addBuiltin(toolset, known)
 	default:

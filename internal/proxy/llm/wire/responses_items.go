@@ -41,7 +41,7 @@ func (r *Request) addResponsesTools(prefix string, tools node) {
 		case kind == "tool_search" && tool.Get("execution").Str == "client":
 			r.addTool(kind, "Searches for tools.", tool.Get("parameters").Raw)
 		default:
-			r.Hosted = append(r.Hosted, strings.TrimSuffix(kind, "_preview"))
+			r.Hosted = append(r.Hosted, HostedName(kind))
 		}
 	}
 }
