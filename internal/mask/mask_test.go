@@ -140,3 +140,9 @@ func TestDerivedHidesThePiecesOfASecret(t *testing.T) {
 		t.Errorf("running text became %q", got)
 	}
 }
+
+func BenchmarkTitle(b *testing.B) {
+	for b.Loop() {
+		Title("Please pay the invoice that the printer sent last week, and then tell the team that it is done.")
+	}
+}

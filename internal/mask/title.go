@@ -1,9 +1,10 @@
 package mask
 
 import (
-	"regexp"
+	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // Title shortens a request for lists, which are read before any call has shown which words are credentials.
@@ -26,7 +27,7 @@ func Title(request string) string {
 			kept = append(kept, cutMark)
 		}
 		quoted = quoted && strings.TrimRight(bare, quotes) == bare
-		if cut = signingIn.MatchString(strings.Join(kept[max(len(kept)-3, 0):], " ")); cut || len(kept) == words+lookAhead {
+		if cut = endsInSignIn(kept); cut || len(kept) == words+lookAhead {
 			break
 		}
 	}
@@ -41,25 +42,60 @@ func Title(request string) string {
 
 const quotes = "\"'`“”‘’«»"
 
-// signingIn ends a phrase that a secret may follow unannounced: "log in with swordfish".
-var signingIn = regexp.MustCompile(`(?i)(?:^| )(?:(?:log|sign)(?: me | ?)(?:in|into|on)|authenticate|unlock)$`)
+// signIns are phrases that a secret may follow unannounced: "log in with swordfish".
+var signIns = func() (phrases [][]string) {
+	for phrase := range strings.SplitSeq("login,logon,signin,authenticate,unlock,log in,log into,log on,log me in,log me into,"+
+		"sign in,sign into,sign on,sign me in,sign me into", ",") {
+		phrases = append(phrases, strings.Fields(phrase))
+	}
+	return phrases
+}()
 
-// innerCapital is where a word in camel case divides.
-var innerCapital = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
-
-func isPlain(word string) bool {
-	const longest = 60
-	return len(word) <= longest && !innerCapital.MatchString(word) && !strings.ContainsFunc(word, func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsMark(r) && !strings.ContainsRune("'’，。、", r)
+func endsInSignIn(words []string) bool {
+	return slices.ContainsFunc(signIns, func(phrase []string) bool {
+		return slices.EqualFunc(words[max(len(words)-len(phrase), 0):], phrase, strings.EqualFold)
 	})
 }
 
-// secretName has stems that may be part of a word, and then short words that must stand alone.
-var secretName = regexp.MustCompile(`(?i)passw|passphrase|passcode|credential|apikey|kennwort|contraseña|wachtwoord|` +
-	`lösenord|hasło|şifre|парол|密码|密碼|パスワード|暗証番号|비밀번호|पासवर्ड|المرور|סיסמ|` +
-	`(?:^|\PL)(?:pass|pwd?|pin|otp|totp|cvv|cvc|secret|token|key|authorization|passe|mdp|clave|senha)(?:\PL|$)`)
+// firstWord returns the letters that a text starts with, up to where camel case divides them.
+func firstWord(text string) string {
+	var last rune
+	for i, r := range text {
+		if !unicode.IsLetter(r) && !unicode.IsMark(r) && !strings.ContainsRune("，。、", r) || unicode.IsLower(last) && unicode.IsUpper(r) {
+			return text[:i]
+		}
+		last = r
+	}
+	return text
+}
+
+func isPlain(word string) bool {
+	const longest = 60
+	for part := range strings.FieldsFuncSeq(word, func(r rune) bool { return r == '\'' || r == '’' }) {
+		if firstWord(part) != part {
+			return false
+		}
+	}
+	return len(word) <= longest
+}
+
+// A stem may be part of a word. The short names must stand alone.
+var (
+	secretStems = strings.Fields("passw passphrase passcode credential apikey kennwort contraseña wachtwoord lösenord hasło şifre " +
+		"парол 密码 密碼 パスワード 暗証番号 비밀번호 पासवर्ड المرور סיסמ")
+	secretNames = strings.Fields("pass pw pwd pin otp totp cvv cvc secret token key authorization passe mdp clave senha")
+)
 
 // NamesSecret reports whether a word, a key or a text speaks of a credential.
 func NamesSecret(text string) bool {
-	return secretName.MatchString(innerCapital.ReplaceAllString(text, "$1 $2"))
+	for text != "" {
+		word := firstWord(text)
+		lower := strings.ToLower(word)
+		if slices.Contains(secretNames, lower) || slices.ContainsFunc(secretStems, func(stem string) bool { return strings.Contains(lower, stem) }) {
+			return true
+		}
+		_, first := utf8.DecodeRuneInString(text)
+		text = text[max(len(word), first):]
+	}
+	return false
 }
