@@ -99,7 +99,7 @@ func (c *proxyMCPServe) addSession(options *mcp.Options) error {
 		return options.Check()
 	}
 	options.AgentToken = credential.Presented(strings.TrimSpace(os.Getenv("REMIT_AGENT_TOKEN")))
-	options.AppKey = credential.Presented(strings.TrimSpace(os.Getenv("REMIT_APP_KEY")))
+	options.AppKey = credential.Presented(applicationKey.fromEnvironment())
 	options.Terms = &remitv1.StartSessionRequest{
 		Request: strings.TrimSpace(c.Task), UserId: c.User, Profile: remitv1.Profile(remitv1.Profile_value["PROFILE_"+strings.ToUpper(c.Profile)]),
 	}
