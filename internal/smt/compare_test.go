@@ -29,6 +29,10 @@ func series(count int, format string) string {
 	return strings.Join(items, ", ")
 }
 
+func nested(depth int, innermost string) string {
+	return strings.Repeat(`{type: array, minItems: 1, items: `, depth) + innermost + strings.Repeat("}", depth)
+}
+
 // Each condition is strictly within the next, so one order must narrow and the other expand.
 func TestStrictlyNestedConditions(t *testing.T) {
 	pool := smttest.Pool(t)
@@ -49,6 +53,7 @@ func TestStrictlyNestedConditions(t *testing.T) {
 		"many properties":      {`{type: object, properties: {a: {}, b: {}}, additionalProperties: false}`, `{type: object, maxProperties: 2}`, `{type: object, maxProperties: 500}`, `{type: object}`},
 		"unique items":         {`{type: array, uniqueItems: true, items: {type: string}, maxItems: 200}`, `{type: array, uniqueItems: true, items: {type: string}}`, `{type: array, items: {type: string}}`},
 		"a format that stays":  {`{type: string, format: date, pattern: '^2030-'}`, `{type: string, format: date}`, `{type: string}`},
+		"deep nesting":         {nested(20, `{const: 1}`), nested(20, `{type: integer}`)},
 		"references":           {`{$defs: {n: {type: integer}}, type: array, items: {$ref: '#/$defs/n'}}`, `{type: array, items: {type: number}}`},
 		"hosts": {
 			`{const: 'https://Docs.corp.example/a?b'}`, `{type: string, pattern: '^https://[Dd]ocs\.corp\.example/[a-z?]*$'}`,

@@ -41,10 +41,11 @@ func (f *formula) addRepresentatives(c *collection, keyed bool) []member {
 	return c.members[named:]
 }
 
-// representatives returns how many are enough for every collection to have a likeness that the tests
-// judge alike. For each predicate keep as many matching members as its highest threshold, or all there are.
-// The other members meet only predicates that are past caring, so copies of one of them can replace them.
-// Nor are there more kinds of member than combinations of predicates.
+// representatives returns how many are enough for every collection to have a likeness that serves the goal as
+// well. For each predicate keep as many matching members as its highest threshold, or all there are. The other
+// members meet only predicates that are past caring, so copies of one of them can replace them. Nor are there
+// more kinds of member than combinations of predicates. A predicate that the goal only wants no member to meet
+// needs none kept: no copy meets it unless its original did.
 func representatives(tests []test) int {
 	type predicate struct {
 		value, key condition.ID
@@ -56,7 +57,9 @@ func representatives(tests []test) int {
 		if t.Op != condition.OpItems && t.Op != condition.OpProperties {
 			continue
 		}
-		counted = 1
+		if counted = 1; t.Count <= 1 && !t.wantedTrue {
+			continue
+		}
 		if p := (predicate{t.Parts[0].ID, t.Parts[len(t.Parts)-1].ID, t.sure}); p.value != condition.Always.ID || p.key != p.value {
 			thresholds[p] = max(thresholds[p], t.Count, 1)
 		}
@@ -151,10 +154,11 @@ func (f *formula) defineCount(ctx context.Context, t test, count int, members []
 	}
 	if count == 1 {
 		f.defineAny(t.literal, parts)
-		return
+	} else {
+		t.kind, t.parts = threshold, parts
+		f.define(t.literal, "(>= (+ 0%s) %d)", sum.String(), count)
 	}
-	t.kind, t.parts = threshold, parts
-	f.define(t.literal, "(>= (+ 0%s) %d)", sum.String(), count)
+	t.wantParts()
 }
 
 func (f *formula) keyFits(t test, m member) literal {

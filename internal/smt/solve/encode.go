@@ -52,8 +52,11 @@ func encode(ctx context.Context, goal *condition.Condition) (f *formula, err err
 	f = &formula{encoded: map[encoding]literal{}}
 	f.goal = f.holds(goal, f.newNode(), true)
 	f.assert("%s", f.goal)
+	f.goal.want()
 	for i := 0; i < len(f.nodes); i++ {
 		f.orderBounds(f.nodes[i])
+		f.relateSets(ctx, f.nodes[i].strings)
+		f.relateSets(ctx, f.nodes[i].numbers)
 		f.defineArray(ctx, f.nodes[i])
 		f.defineObject(ctx, f.nodes[i])
 	}

@@ -19,6 +19,8 @@ type term struct {
 	name  string
 	parts []literal
 	kind  termKind
+
+	wantedTrue, wantedFalse bool // Whether that value can help the goal.
 }
 
 type termKind uint8
@@ -39,6 +41,32 @@ var no, yes = literal{}, literal{negated: true}
 
 func (l literal) not() literal { return literal{l.term, !l.negated} }
 
+// want records that the goal may gain from l holding. Every term grows with its parts, so that passes down.
+func (l literal) want() {
+	if l.term == nil {
+		return
+	}
+	wanted := &l.wantedTrue
+	if l.negated {
+		wanted = &l.wantedFalse
+	}
+	if !*wanted {
+		*wanted = true
+		l.wantParts()
+	}
+}
+
+func (t *term) wantParts() {
+	for _, part := range t.parts {
+		if t.wantedTrue {
+			part.want()
+		}
+		if t.wantedFalse {
+			part.not().want()
+		}
+	}
+}
+
 func (l literal) String() string {
 	switch {
 	case l.term == nil:
@@ -57,6 +85,7 @@ type formula struct {
 	nodes                    []*node
 	goal                     literal
 	encoded                  map[encoding]literal
+	related                  int // The evaluations that relateSets has spent.
 }
 
 type encoding struct {

@@ -28,6 +28,29 @@ func meets(facts []fact, value any) bool {
 	return !slices.ContainsFunc(facts, func(f fact) bool { return (f.condition.Test(value) == condition.Yes) != f.holds })
 }
 
+// maxRelated bounds the evaluations that relateSets spends on one query. It only saves rounds with Z3.
+const maxRelated = 50_000
+
+// relateSets tells Z3 beforehand which tests all the members of a set pass, or all fail.
+func (f *formula) relateSets(ctx context.Context, tests []test) {
+	for _, set := range tests {
+		if set.Op != condition.OpIn || !set.wantedTrue || f.related+len(set.Set.Values)*len(tests) > maxRelated {
+			continue
+		}
+		f.related += len(set.Set.Values) * len(tests)
+		for _, other := range tests {
+			passes := func(value any) bool { return other.Test(value) == condition.Yes }
+			first := passes(set.Set.Values[0])
+			differs := func(value any) bool { return ctx.Err() != nil || passes(value) != first }
+			if ctx.Err() != nil {
+				return
+			} else if !slices.ContainsFunc(set.Set.Values[1:], differs) {
+				f.assert("(=> %s %s)", set.literal, literal{other.term, !first})
+			}
+		}
+	}
+}
+
 // findScalar looks for a string or a number. It returns false and no error only if none, apart from those
 // taken, meets the facts.
 func findScalar(ctx context.Context, kind condition.Kind, facts []fact, taken []any, maxStates int) (any, bool, error) {
