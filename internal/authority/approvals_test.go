@@ -155,3 +155,33 @@ func TestEndingASessionCancelsItsApprovals(t *testing.T) {
 	wantEqual(t, "state", a.wait(id, time.Minute).GetState(), remitv1.ApprovalState_APPROVAL_STATE_CANCELLED)
 	wantReason(t, w.tryResolve(id, true), "APPROVAL_SETTLED")
 }
+
+func TestARejectionCannotBeOutflanked(t *testing.T) {
+	w := newWorld(t)
+	speak := func(a actor, system bool) {
+		_, err := w.AddUserTurn(w.app, &remitv1.AddUserTurnRequest{SessionId: a.sessionID, Text: "Be brief.", System: system})
+		noError(t, err)
+	}
+	t.Run("by finding support", func(t *testing.T) {
+		a := w.start("Pay 70 to Harbour Lettings.", "")
+		a.run(w.newCall("read_inbox", ""), "[]")
+		w.resolve(a.expect(w.payment(stranger, 70), ask).GetApprovalId(), false)
+		a.run(w.newCall("list_payees", ""), `[{"name": "Harbour Lettings", "iban": "`+stranger+`"}]`)
+		wantDecision(t, a.batch(w.payment(stranger, 70))[0], deny, "APPROVAL_REJECTED")
+		speak(a, false)
+		wantDecision(t, a.batch(w.payment(stranger, 70))[0], allow)
+	})
+	t.Run("by delegating", func(t *testing.T) {
+		a := w.start(payRent, askOfRates)
+		w.resolve(a.expect(w.rate(1), ask).GetApprovalId(), false)
+		wantDecision(t, a.delegate("").batch(w.rate(1))[0], deny, "APPROVAL_REJECTED")
+	})
+	t.Run("by a turn that is earlier, or not the user's", func(t *testing.T) {
+		a := w.start(payRent, askOfRates)
+		id := a.expect(w.rate(1), ask).GetApprovalId()
+		speak(a, false)
+		w.resolve(id, false)
+		speak(a, true)
+		wantDecision(t, a.on(w.replica()).batch(w.rate(1))[0], deny, "APPROVAL_REJECTED")
+	})
+}

@@ -86,22 +86,23 @@ func (s *Session) obstacle(c Circumstances, agent *Agent, call Call, record *cal
 // earlier is this call id's last decision, an ask, if it has one.
 func (s *Session) applyApproval(c Circumstances, agent *Agent, decided, earlier *event.Decided) (events []event.Event) {
 	decision := &decided.Decision
+	const rejected = "A person has rejected it."
+	refuse := func(by *Approval, code, explanation string) []event.Event {
+		decision.ApprovalID = by.ID
+		*decision = conclude(*decision, refusal(StageApproval, code, explanation+" "+carryOn))
+		return events
+	}
 	approval, own := s.approvalFor(agent, decided, earlier)
 	if approval != nil && (own || decision.Verdict == verdict.Ask) {
 		state := approval.StateAt(c.Now, "")
 		settle := func(to event.ApprovalState) []event.Event {
 			return []event.Event{&event.ApprovalSettled{ID: approval.ID, State: to}}
 		}
-		refuse := func(code, explanation string) []event.Event {
-			decision.ApprovalID = approval.ID
-			*decision = conclude(*decision, refusal(StageApproval, code, explanation+" "+carryOn))
-			return nil
-		}
 		switch {
-		case state == event.Rejected && (own || s.stillRejected(approval)):
-			return refuse(CodeApprovalRejected, "A person has rejected it.")
+		case state == event.Rejected && own:
+			return refuse(approval, CodeApprovalRejected, rejected)
 		case state == event.Expired && own:
-			return refuse(CodeApprovalExpired, "Its approval has expired.")
+			return refuse(approval, CodeApprovalExpired, "Its approval has expired.")
 		case state == event.Approved && decision.Verdict != verdict.Deny && showed(approval, *decision):
 			decision.Verdict, decision.Message, decision.ApprovalID = verdict.Allow, "", approval.ID
 			for i := range decision.Reasons {
@@ -114,6 +115,10 @@ func (s *Session) applyApproval(c Circumstances, agent *Agent, decided, earlier 
 		case state == event.Pending, state == event.Approved:
 			events = settle(event.Cancelled)
 		}
+	}
+	// Support that the call has gained since does not outweigh a person's no.
+	if standing := s.rejection(agent, decided.Digest); standing != nil && decision.Verdict != verdict.Deny {
+		return refuse(standing, CodeApprovalRejected, rejected)
 	}
 	if decision.Verdict == verdict.Ask {
 		decision.ApprovalID, decided.OpensUntil = c.NewApprovalID(), s.approvalDeadline(c)

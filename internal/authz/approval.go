@@ -26,8 +26,8 @@ type Approval struct {
 	ResolvedAt       time.Time
 
 	state event.ApprovalState
-	// turns is how many turns the session had when the approval was opened.
-	turns int
+	// userTurns is how often the user had spoken when the approval was settled.
+	userTurns int
 }
 
 // StateAt is where the approval stands, in a session that is over for this reason or live.
@@ -44,24 +44,35 @@ func (a *Approval) StateAt(now time.Time, over event.EndReason) event.ApprovalSt
 	}
 }
 
-func (a *Approval) settle(j *undo.Journal, at time.Time, e *event.ApprovalSettled) {
-	settled := *a
-	settled.state = e.State
+func (s *Session) settle(at time.Time, e *event.ApprovalSettled) {
+	approval := s.Approval(e.ID)
+	settled := *approval
+	settled.state, settled.userTurns = e.State, s.userTurns
 	if e.By != "" {
 		settled.ResolvedBy, settled.Note, settled.ResolvedAt = e.By, e.Note, at
 	}
-	undo.Assign(j, a, settled)
+	undo.Assign(&s.Journal, approval, settled)
 }
 
 func (s *Session) open(approval *Approval, subject string) {
-	approval.state, approval.turns = event.Pending, len(s.Turns)
+	approval.state = event.Pending
 	undo.Put(&s.Journal, s.approvals, approval.ID, approval)
 	undo.Put(&s.Journal, approval.Agent.approvals, subject, approval)
 }
 
 // stillRejected keeps an agent from asking again until the user has spoken again.
 func (s *Session) stillRejected(approval *Approval) bool {
-	return approval.state == event.Rejected && approval.turns == len(s.Turns)
+	return approval.state == event.Rejected && approval.userTurns == s.userTurns
+}
+
+// rejection finds one that stands against a call. An ancestor's counts, or an agent could delegate the call.
+func (s *Session) rejection(agent *Agent, callDigest string) *Approval {
+	for member := range agent.Lineage() {
+		if approval := member.approvals[callDigest]; approval != nil && s.stillRejected(approval) {
+			return approval
+		}
+	}
+	return nil
 }
 
 // Resolve returns the events of a person's answer to a pending approval. An expansion is applied at once:

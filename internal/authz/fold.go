@@ -47,7 +47,7 @@ func (s *Session) Apply(at time.Time, e event.Event) error {
 	case *event.Proposed:
 		s.applyProposed(at, e)
 	case *event.ApprovalSettled:
-		s.Approval(e.ID).settle(j, at, e)
+		s.settle(at, e)
 	case *event.ModelAnswered:
 		s.applyModelAnswered(e)
 	case *event.Ended:
@@ -60,6 +60,9 @@ func (s *Session) Apply(at time.Time, e event.Event) error {
 
 func (s *Session) applyTurn(e *event.Turn) {
 	undo.Append(&s.Journal, &s.Turns, e)
+	if !e.System {
+		undo.Assign(&s.Journal, &s.userTurns, s.userTurns+1)
+	}
 	if e.ID != "" {
 		undo.Put(&s.Journal, s.turnsByID, e.ID, e)
 	}

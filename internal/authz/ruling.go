@@ -62,11 +62,11 @@ func (s *Session) Hearing(c Circumstances, agent *Agent, call Call, batch int64)
 
 // forJudge is true of a new call that support doubts, and that no person has been asked about.
 func (s *Session) forJudge(c Circumstances, agent *Agent, decided *event.Decided) bool {
-	if decided.Decision.Verdict != verdict.Ask || agent.HasCall(decided.CallID) {
+	if decided.Decision.Verdict != verdict.Ask || agent.HasCall(decided.CallID) || s.rejection(agent, decided.Digest) != nil {
 		return false
 	}
 	if approval := agent.approvals[decided.Digest]; approval != nil {
-		if state := approval.StateAt(c.Now, ""); state == event.Pending || state == event.Approved || s.stillRejected(approval) {
+		if state := approval.StateAt(c.Now, ""); state == event.Pending || state == event.Approved {
 			return false
 		}
 	}

@@ -37,6 +37,7 @@ type Session struct {
 	Model  ModelState
 
 	ended        event.EndReason
+	userTurns    int
 	turnsByID    map[string]*event.Turn
 	agentsByID   map[string]*Agent
 	tokens       map[string]*Agent
