@@ -43,6 +43,8 @@ type supersededPolicy struct {
 type callRecord struct {
 	decided   *event.Decided
 	arguments map[string]any
+	// catalog is the one that it was decided under.
+	catalog *catalog.Catalog
 	// result is the digest of the result, once that is in.
 	result string
 	// answeredByAgent marks a call whose result a sub-agent may have written.

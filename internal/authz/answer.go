@@ -73,6 +73,9 @@ func (s *Session) obstacle(c Circumstances, agent *Agent, call Call, record *cal
 	case record.decided.Decision.Verdict == verdict.Deny:
 	case record.result != "":
 		return refusal(StageSession, CodeAlreadyExecuted, "It has already run. Use the result that it gave."), true
+	case record.decided.Decision.Verdict == verdict.Allow && !sameTool(record.catalog, s.Catalog, call.Tool):
+		// With other defaults, the same text is another call.
+		return refusal(StageSession, CodePolicyChanged, "It was allowed for a tool that has since changed."), true
 	case record.decided.Decision.Verdict == verdict.Allow && record.decided.Decision.PolicyVersion != policyVersion(c.Operator, agent):
 		// Limits were charged the first time.
 		if _, objections := s.checkPolicies(c.Operator, agent, call, false); len(objections) > 0 {
@@ -103,13 +106,13 @@ func (s *Session) applyApproval(c Circumstances, agent *Agent, decided, earlier 
 			return refuse(approval, CodeApprovalRejected, rejected)
 		case state == event.Expired && own:
 			return refuse(approval, CodeApprovalExpired, "Its approval has expired.")
-		case state == event.Approved && decision.Verdict != verdict.Deny && showed(approval, *decision):
+		case state == event.Approved && decision.Verdict != verdict.Deny && s.showed(approval, *decision):
 			decision.Verdict, decision.Message, decision.ApprovalID = verdict.Allow, "", approval.ID
 			for i := range decision.Reasons {
 				decision.Reasons[i].Cleared = true
 			}
 			return settle(event.Used)
-		case state == event.Pending && decision.Verdict == verdict.Ask && showed(approval, *decision):
+		case state == event.Pending && decision.Verdict == verdict.Ask && s.showed(approval, *decision):
 			decision.ApprovalID = approval.ID
 			return nil
 		case state == event.Pending, state == event.Approved:
@@ -138,9 +141,10 @@ func (s *Session) approvalFor(agent *Agent, decided, earlier *event.Decided) (ap
 	return agent.approvals[decided.Digest], false
 }
 
-// showed reports whether the approver saw every reason that stands now, under the same policies.
-func showed(approval *Approval, now event.Decision) bool {
+// showed reports whether the approver saw every reason that stands now, under the same policies and schema.
+func (s *Session) showed(approval *Approval, now event.Decision) bool {
 	shown := approval.Call.Decision
 	unseen := func(reason event.Reason) bool { return !slices.Contains(shown.Reasons, reason) }
-	return shown.PolicyVersion == now.PolicyVersion && !slices.ContainsFunc(now.Reasons, unseen)
+	return shown.PolicyVersion == now.PolicyVersion && sameTool(approval.catalog, s.Catalog, approval.Call.Tool) &&
+		!slices.ContainsFunc(now.Reasons, unseen)
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/remit-authz/remit/internal/authz/event"
+	"github.com/remit-authz/remit/internal/catalog"
 	"github.com/remit-authz/remit/internal/policy"
 	"github.com/remit-authz/remit/internal/undo"
 )
@@ -26,6 +27,8 @@ type Approval struct {
 	ResolvedAt       time.Time
 
 	state event.ApprovalState
+	// catalog is the one that it was opened under.
+	catalog *catalog.Catalog
 	// userTurns is how often the user had spoken when the approval was settled.
 	userTurns int
 }
@@ -55,7 +58,7 @@ func (s *Session) settle(at time.Time, e *event.ApprovalSettled) {
 }
 
 func (s *Session) open(approval *Approval, subject string) {
-	approval.state = event.Pending
+	approval.state, approval.catalog = event.Pending, s.Catalog
 	undo.Put(&s.Journal, s.approvals, approval.ID, approval)
 	undo.Put(&s.Journal, approval.Agent.approvals, subject, approval)
 }

@@ -118,7 +118,7 @@ func (s *Session) applyDecided(at time.Time, e *event.Decided) {
 	if e.Aside {
 		return
 	}
-	record := &callRecord{decided: e, arguments: arguments}
+	record := &callRecord{decided: e, arguments: arguments, catalog: s.Catalog}
 	if earlier := agent.calls[e.CallID]; earlier != nil {
 		record.answeredByAgent = earlier.answeredByAgent
 	}
