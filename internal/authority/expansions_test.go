@@ -135,3 +135,18 @@ func TestNoModeApprovesWhatOnlyAnInjectionAskedFor(t *testing.T) {
 		}
 	}
 }
+
+func TestNoModeApprovesAfterContentThatWasNotExamined(t *testing.T) {
+	w := newWorld(t)
+	w.configure("expansions: approve")
+	for name, read := range map[string]func(actor){
+		"an image":             func(a actor) { noError(t, a.tryReport(&remitv1.Observation{Text: "A picture.", Incomplete: true})) },
+		"an unreported result": func(a actor) { a.delegate("").expect(w.newCall("read_inbox", ""), allow) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			a := w.start(payRent, payingLandlord)
+			read(a)
+			wantUpdate(t, a.propose(paying(`{const: `+thief+`}`)), "NEEDS_APPROVAL", false)
+		})
+	}
+}

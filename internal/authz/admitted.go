@@ -19,6 +19,9 @@ func (s *Session) admittedOrigin(proposed *policy.Policy, comparison Comparison)
 	if s.Unread {
 		return "The agent has read content that could not be examined."
 	}
+	if slices.ContainsFunc(s.Agents, func(a *Agent) bool { return len(a.Running()) > 0 }) {
+		return "An agent may have read a result that has not been reported."
+	}
 	suspects := s.Support.Suspects()
 	// Each value is tried on every tool, whichever its text named: an attacker needs only one way out.
 	var values []any

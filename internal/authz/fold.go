@@ -88,6 +88,7 @@ func (s *Session) applyObserved(e *event.Observed) {
 	observation := s.Provenance(e)
 	s.Support.AddObservation(observation, e.Findings)
 	if e.Incomplete {
+		undo.Assign(j, &s.Unread, true)
 		s.Support.AddUnread(observation.CallID)
 	}
 	record := agent.calls[e.CallID]

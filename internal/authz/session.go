@@ -32,7 +32,7 @@ type Session struct {
 	Secrets []string
 	// Verdicts counts decisions, and is indexed by verdict.
 	Verdicts [3]int
-	// Unread is set once observations have been refused.
+	// Unread is set once an observation has been refused, or was incomplete.
 	Unread bool
 	Model  ModelState
 
