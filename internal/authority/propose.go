@@ -67,10 +67,10 @@ func (a *Authority) propose(ctx context.Context, s *step, agent *authz.Agent, p 
 		s.emit(s.session.Propose(s.circumstances(), agent, proposed, authz.Comparison{
 			Narrows: comparison.Relation == smt.Narrowing, Widened: comparison.Widened, Mode: s.settings().ExpansionMode,
 			Admits: func(tool, argument string, values []any) bool {
-				return a.options.Solver.Admits(smt.WithCaller(ctx, s.session.ID), agent.Policy, parsed, s.session.Catalog.Schemas(), tool, argument, values)
+				return a.options.Solver.Admits(smt.WithCaller(ctx, s.session.ID), s.session.Baseline(agent, tool), parsed, s.session.Catalog.Schemas(), tool, argument, values)
 			},
 			AdmitsOtherText: func(tool, argument string, known []any) bool {
-				return a.options.Solver.AdmitsOtherText(smt.WithCaller(ctx, s.session.ID), agent.Policy, parsed, s.session.Catalog.Schemas(), tool, argument, known)
+				return a.options.Solver.AdmitsOtherText(smt.WithCaller(ctx, s.session.ID), s.session.Baseline(agent, tool), parsed, s.session.Catalog.Schemas(), tool, argument, known)
 			},
 		})...)
 	}

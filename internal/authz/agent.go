@@ -20,8 +20,10 @@ type Agent struct {
 	PolicyChanges int
 
 	revoked bool
-	// superseded are the policies that narrowings have replaced since the last approved expansion.
+	// superseded are the policies that have been replaced since a person last approved one.
 	superseded []supersededPolicy
+	// released says, by tool, how many of those an automatic approval has lifted.
+	released map[string]int
 	// ledger includes what descendants have spent.
 	ledger *policy.Ledger
 	calls  map[string]*callRecord

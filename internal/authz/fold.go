@@ -74,6 +74,7 @@ func (s *Session) applyAgent(e *event.AgentStarted) {
 	agent := &Agent{
 		ID: e.AgentID, Name: e.Name, Parent: s.Agent(e.ParentID), Policy: e.Policy.Policy, ledger: policy.NewLedger(j),
 		calls: map[string]*callRecord{}, approvals: map[string]*Approval{}, outsideContent: map[string]bool{},
+		released: map[string]int{},
 	}
 	undo.Append(j, &s.Agents, agent)
 	undo.Put(j, s.agentsByID, agent.ID, agent)
@@ -160,10 +161,14 @@ func (s *Session) applyProposed(at time.Time, e *event.Proposed) {
 	if !e.Code.Applied() {
 		return
 	}
-	if e.Code == event.Narrows {
-		undo.Append(j, &agent.superseded, supersededPolicy{agent.Policy, s.Catalog, e.Disarms})
-	} else {
+	if e.Code == event.ApprovedByPerson {
 		undo.Assign(j, &agent.superseded, nil)
+		undo.Assign(j, &agent.released, map[string]int{})
+	} else {
+		undo.Append(j, &agent.superseded, supersededPolicy{agent.Policy, s.Catalog, e.Disarms})
+		for _, tool := range e.Widened {
+			undo.Put(j, agent.released, tool, len(agent.superseded))
+		}
 	}
 	undo.Assign(j, &agent.Policy, e.Policy.Policy)
 	undo.Assign(j, &agent.PolicyChanges, agent.PolicyChanges+1)

@@ -59,16 +59,49 @@ func (s *Session) checkPolicies(operator Operator, agent *Agent, call Call, with
 			owner = "task of " + member.ID
 		}
 		check(owner, member.Policy, member.ledger)
-		for _, earlier := range member.superseded {
-			if earlier.disarmed || !sameTool(earlier.provedUnder, s.Catalog, call.Tool) {
-				check("earlier "+owner, earlier.policy, member.ledger)
-			}
+		if outcome := s.checkSuperseded(member, subject, withLimits); outcome.Verdict != verdict.Allow {
+			note("earlier "+owner, outcome)
 		}
 	}
 	if len(objections) > 0 {
 		allowedBy = ""
 	}
 	return allowedBy, objections
+}
+
+// checkSuperseded returns only the strictest outcome, since an agent can have a thousand earlier policies.
+func (s *Session) checkSuperseded(agent *Agent, subject policy.Call, withLimits bool) policy.Outcome {
+	strictest := policy.Outcome{Verdict: verdict.Allow}
+	for _, earlier := range agent.superseded[agent.released[subject.Tool]:] {
+		unproved := !sameTool(earlier.provedUnder, s.Catalog, subject.Tool)
+		if !unproved && !earlier.disarmed {
+			continue
+		}
+		outcome := earlier.policy.Evaluate(subject)
+		if outcome.Terminate {
+			return outcome
+		}
+		if unproved && withLimits && outcome.Verdict != verdict.Deny {
+			if limited := earlier.policy.CheckLimits(subject, agent.ledger); limited.Verdict != verdict.Allow {
+				outcome = limited
+			}
+		}
+		if unproved && outcome.Verdict < strictest.Verdict {
+			strictest = outcome
+		}
+	}
+	return strictest
+}
+
+// Baseline is what an expansion of a tool is measured from: the agent's policy, or one that allows nothing if an
+// earlier policy still applies to the tool, since an approval lifts that too.
+func (s *Session) Baseline(agent *Agent, tool string) *policy.Policy {
+	for _, earlier := range agent.superseded[agent.released[tool]:] {
+		if !sameTool(earlier.provedUnder, s.Catalog, tool) {
+			return new(policy.Policy)
+		}
+	}
+	return agent.Policy
 }
 
 func (s *Session) policyCall(tool string, arguments map[string]any) policy.Call {

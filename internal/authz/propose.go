@@ -59,6 +59,7 @@ func (s *Session) Propose(c Circumstances, agent *Agent, proposed *event.Propose
 	case ApproveAll:
 		suspect := s.admittedOrigin(proposed.Policy.Policy, comparison)
 		if suspect == "" {
+			proposed.Widened = comparison.Widened
 			return outcome(event.AutoApproved, explanation)
 		}
 		explanation = suspect + " " + explanation

@@ -14,7 +14,9 @@ type Proposed struct {
 	WitnessTool      string `json:"witness_tool,omitempty"`
 	WitnessArguments string `json:"witness_arguments,omitempty"`
 	RaisedLimit      string `json:"raised_limit,omitempty"`
-	// Disarms is set on a narrowing that drops a "fallback: terminate".
+	// Widened is set on an automatic approval, which holds for these tools alone.
+	Widened []string `json:"widened,omitempty"`
+	// Disarms is set on a proposal that drops a "fallback: terminate".
 	Disarms    bool   `json:"disarms,omitzero"`
 	ApprovalID string `json:"approval_id,omitempty"`
 	// OpensUntil is set if this event opens the approval.
