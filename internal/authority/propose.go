@@ -64,13 +64,16 @@ func (a *Authority) propose(ctx context.Context, s *step, agent *authz.Agent, p 
 		}
 		comparison := a.compare(ctx, s, p, agent.Policy, parsed)
 		describe(proposed, comparison)
+		// There is a question for each argument of each widened tool, and the session's turn is held meanwhile.
+		vetting, cancel := a.options.Solver.WithTimeout(smt.WithCaller(ctx, s.session.ID))
+		defer cancel()
 		s.emit(s.session.Propose(s.circumstances(), agent, proposed, authz.Comparison{
 			Narrows: comparison.Relation == smt.Narrowing, Widened: comparison.Widened, Mode: s.settings().ExpansionMode,
 			Admits: func(tool, argument string, values []any) bool {
-				return a.options.Solver.Admits(smt.WithCaller(ctx, s.session.ID), s.session.Baseline(agent, tool), parsed, s.session.Catalog.Schemas(), tool, argument, values)
+				return a.options.Solver.Admits(vetting, s.session.Baseline(agent, tool), parsed, s.session.Catalog.Schemas(), tool, argument, values)
 			},
 			AdmitsOtherText: func(tool, argument string, known []any) bool {
-				return a.options.Solver.AdmitsOtherText(smt.WithCaller(ctx, s.session.ID), s.session.Baseline(agent, tool), parsed, s.session.Catalog.Schemas(), tool, argument, known)
+				return a.options.Solver.AdmitsOtherText(vetting, s.session.Baseline(agent, tool), parsed, s.session.Catalog.Schemas(), tool, argument, known)
 			},
 		})...)
 	}

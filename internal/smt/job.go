@@ -22,7 +22,7 @@ type job struct {
 }
 
 func (p *Pool) begin(ctx context.Context) *job {
-	ctx, stopTimer := context.WithTimeoutCause(ctx, p.options.Timeout, errTimeout)
+	ctx, stopTimer := p.WithTimeout(ctx)
 	ctx, cancel := context.WithCancelCause(ctx)
 	unwatch := context.AfterFunc(p.closed, func() { cancel(errClosed) })
 	return &job{pool: p, ctx: ctx, cancel: cancel, releases: []func(){stopTimer, func() { unwatch() }}}

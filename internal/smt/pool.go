@@ -76,6 +76,11 @@ func (p *Pool) Close() {
 	p.idle = nil
 }
 
+// WithTimeout gives a series of questions the time of one comparison.
+func (p *Pool) WithTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeoutCause(ctx, p.options.Timeout, errTimeout)
+}
+
 type callerKey struct{}
 
 // WithCaller names whose comparisons these are, such as a session. A caller uses one process at a time.
