@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"google.golang.org/protobuf/types/known/timestamppb"
+
 	remitv1 "github.com/remit-authz/remit/api/gen/remit/v1"
 	"github.com/remit-authz/remit/internal/limit"
 )
@@ -135,5 +137,14 @@ func TestPagesCoverEverythingOnce(t *testing.T) {
 		if times != 1 {
 			t.Errorf("%v came %d times", item, times)
 		}
+	}
+}
+
+func TestATimeOutOfRangeIsTheCallersFault(t *testing.T) {
+	w := newWorld(t)
+	far := &timestamppb.Timestamp{Seconds: 1 << 50}
+	for _, request := range []*remitv1.ListSessionsRequest{{StartedFrom: far}, {StartedBefore: far}, {PageToken: "-9000000000000000000.x"}} {
+		_, err := w.ListSessions(w.app, request)
+		wantReason(t, err, "INVALID_REQUEST")
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/timestamppb"
 
 	remitv1 "github.com/remit-authz/remit/api/gen/remit/v1"
 	"github.com/remit-authz/remit/internal/authority/view"
@@ -62,6 +63,7 @@ func (a *Authority) ListSessions(ctx context.Context, request *remitv1.ListSessi
 	check.name("user_id", request.GetUserId())
 	filter := store.SessionFilter{
 		Application: check.application(key, request.GetApplication()), User: request.GetUserId(), Refused: request.GetRefused(),
+		StartedFrom: check.time("started_from", request.GetStartedFrom()), StartedBefore: check.time("started_before", request.GetStartedBefore()),
 		Page: check.page(request.GetPageSize(), request.GetPageToken()),
 	}
 	if check.err != nil {
@@ -72,12 +74,6 @@ func (a *Authority) ListSessions(ctx context.Context, request *remitv1.ListSessi
 		filter.LiveAt = now
 	} else if request.Live != nil {
 		filter.OverAt = now
-	}
-	if from := request.GetStartedFrom(); from != nil {
-		filter.StartedFrom = from.AsTime()
-	}
-	if before := request.GetStartedBefore(); before != nil {
-		filter.StartedBefore = before.AsTime()
 	}
 	var rows []store.SessionSummary
 	err = a.useStore(ctx, "list", func() (err error) {
@@ -105,6 +101,17 @@ func (c *checker) application(key *store.Key, asked string) string {
 	return application
 }
 
+// time reads an optional field. One out of range would fail in the database, and look like an outage.
+func (c *checker) time(field string, given *timestamppb.Timestamp) time.Time {
+	if given == nil {
+		return time.Time{}
+	}
+	if !given.IsValid() {
+		c.fault(field, errors.New("it is not a time in the years 1 to 9999"))
+	}
+	return given.AsTime()
+}
+
 // page asks for one row more than it shows, to learn whether another page follows.
 func (c *checker) page(size int32, token string) store.Page {
 	const usualSize, largestSize = 50, 200
@@ -113,7 +120,7 @@ func (c *checker) page(size int32, token string) store.Page {
 		c.name("page_token", token)
 		at, id, _ := strings.Cut(token, ".")
 		micros, err := strconv.ParseInt(at, 10, 64)
-		if err != nil || id == "" {
+		if err != nil || id == "" || !timestamppb.New(time.UnixMicro(micros)).IsValid() {
 			c.fault("page_token", errPageToken)
 		}
 		page.AfterTime, page.AfterID = time.UnixMicro(micros), id
