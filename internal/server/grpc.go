@@ -7,11 +7,14 @@ import (
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/encoding"
+	protocodec "google.golang.org/grpc/encoding/proto"
 	"google.golang.org/grpc/health/grpc_health_v1"
 	"google.golang.org/grpc/keepalive"
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/reflection"
 	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/proto"
 
 	remitv1 "github.com/remit-authz/remit/api/gen/remit/v1"
 	"github.com/remit-authz/remit/internal/authority"
@@ -22,6 +25,7 @@ func (s *Server) newGRPC() *grpc.Server {
 	const streamsPerConnection, workersPerCore = 1024, 32
 	rpc := grpc.NewServer(
 		grpc.MaxRecvMsgSize(limit.RequestSize.Max),
+		grpc.ForceServerCodecV2(countingCodec{encoding.GetCodecV2(protocodec.Name)}),
 		grpc.MaxConcurrentStreams(streamsPerConnection),
 		grpc.ConnectionTimeout(openingTimeout),
 		// A step's stack is deep, and a new goroutine would grow it again for each request.
@@ -49,7 +53,12 @@ func (s *Server) grpcHandler(method grpc.MethodDesc) grpc.MethodHandler {
 			authorization = values[0]
 		}
 		return s.call(ctx, method, authorization, func(request any) error {
-			switch err := receive(request); status.Code(err) {
+			target := &counted{request: request.(proto.Message)}
+			err := receive(target)
+			if target.fault != nil {
+				return authority.Invalid("request", target.fault)
+			}
+			switch status.Code(err) {
 			case codes.ResourceExhausted:
 				return authority.Invalid("request", &limit.Error{Bound: limit.RequestSize})
 			case codes.Internal:

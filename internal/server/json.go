@@ -48,6 +48,9 @@ func readJSON(w http.ResponseWriter, r *http.Request, request proto.Message) err
 	if _, past := errors.AsType[*http.MaxBytesError](err); past {
 		err = tooLarge
 	}
+	if err == nil {
+		err = countJSON(body)
+	}
 	if err == nil && len(bytes.TrimSpace(body)) > 0 {
 		err = protojson.Unmarshal(body, request)
 	}
