@@ -2,6 +2,7 @@ package authority_test
 
 import (
 	"fmt"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
@@ -44,14 +45,15 @@ func TestTheCacheIsBoundedAndCountsWhatIsSharedOnce(t *testing.T) {
 	}
 }
 
+func heap() float64 {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	return float64(stats.HeapAlloc)
+}
+
 func TestTheCachesEstimateIsNearTheHeap(t *testing.T) {
-	heap := func() float64 {
-		var stats runtime.MemStats
-		runtime.GC()
-		runtime.GC()
-		runtime.ReadMemStats(&stats)
-		return float64(stats.HeapAlloc)
-	}
 	records := func(text string) func(*world, int) {
 		return func(w *world, _ int) {
 			a := w.start(payRent, "")
@@ -84,4 +86,19 @@ func TestTheCachesEstimateIsNearTheHeap(t *testing.T) {
 		}
 		runtime.KeepAlive(w)
 	}
+}
+
+func TestLargeCatalogsAreNotKeptOnceTheirSessionsEnd(t *testing.T) {
+	const catalogs, size = 40, 1 << 20
+	w := newWorld(t, func(o *authority.Options) { o.Store = openStore(t, "sqlite:"+filepath.Join(t.TempDir(), "remit.db")) })
+	before := heap()
+	for i := range catalogs {
+		a := w.startWith(&remitv1.StartSessionRequest{Tools: []*remitv1.Tool{{Name: fmt.Sprint("tool_", i), InputSchema: `{"$comment": "` + strings.Repeat("x", size) + `"}`}}})
+		_, err := w.EndSession(w.app, &remitv1.EndSessionRequest{SessionId: a.sessionID})
+		noError(t, err)
+	}
+	if kept := (heap() - before) / size; kept > catalogs {
+		t.Errorf("%.0f MiB are kept", kept)
+	}
+	runtime.KeepAlive(w)
 }

@@ -58,6 +58,6 @@ func (a *Authority) inferCatalog(configuration *operator.Configuration, applicat
 	if err != nil {
 		return nil, Invalid("tools", err)
 	}
-	a.inferred.Add(digest, inferred)
+	inferred.KeepIn(a.inferred, digest)
 	return inferred, nil
 }

@@ -99,6 +99,21 @@ func (c *Codec) decodeCatalog(payload []byte) (*Catalog, error) {
 		return nil, err
 	}
 	tools := &Catalog{compiled, payload}
-	c.catalogs.Add(digest, tools)
+	tools.KeepIn(c.catalogs, digest)
 	return tools, nil
+}
+
+// KeepIn adds the catalog to a cache, and bounds that by size too: a compiled catalog takes many times its text.
+func (c *Catalog) KeepIn(cache *lru.Cache[[sha256.Size]byte, *Catalog], key [sha256.Size]byte) {
+	const mostBytes = 8 << 20
+	cache.Add(key, c)
+	size := 0
+	for _, kept := range cache.Values() {
+		size += len(kept.payload)
+	}
+	for size > mostBytes && cache.Len() > 1 {
+		if _, oldest, removed := cache.RemoveOldest(); removed {
+			size -= len(oldest.payload)
+		}
+	}
 }
