@@ -18,6 +18,10 @@ type entry struct {
 	turn    chan struct{}
 	session *authz.Session
 	head    chain.Head
+	// lastRecord is the sequence number of the latest record.
+	lastRecord int64
+	// ending is set by the step that ends the session, until the turn is given up.
+	ending bool
 	// logBytes is the size of the stored records.
 	logBytes  int
 	footprint footprint
@@ -33,7 +37,7 @@ type entry struct {
 
 func (e *entry) reset() {
 	e.session, e.head = authz.NewSession(e.head.SessionID), chain.Head{SessionID: e.head.SessionID}
-	e.logBytes, e.footprint = 0, footprint{}
+	e.lastRecord, e.logBytes, e.footprint = 0, 0, footprint{}
 }
 
 // cache evicts the least recently used sessions, by weight, and never one that is in use.
@@ -73,9 +77,11 @@ func (c *cache) acquire(ctx context.Context, id string, newLimiter func() *rate.
 	}
 }
 
-// release gives up the turn. A session that does not exist, or is over, is not worth keeping.
-func (c *cache) release(id string, e *entry, keep bool) {
-	if keep {
+// release gives up the turn. A session that has just ended is seldom wanted again. One that is stays, or an agent
+// that would not stop could have its log loaded for each request, and its rate forgotten.
+func (c *cache) release(id string, e *entry) {
+	keep := e.head.Sequence > 0 && !e.ending
+	if e.ending = false; keep {
 		c.leave(id, e, &e.footprint)
 	} else {
 		c.leave(id, e, &footprint{})

@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/prometheus/client_golang/prometheus/testutil"
 
@@ -101,4 +102,32 @@ func TestLargeCatalogsAreNotKeptOnceTheirSessionsEnd(t *testing.T) {
 		t.Errorf("%.0f MiB are kept", kept)
 	}
 	runtime.KeepAlive(w)
+}
+
+func TestAnAgentThatWillNotStopIsStillMetered(t *testing.T) {
+	w := newWorld(t, func(o *authority.Options) { o.Rate = 2 })
+	ended, expired := w.start(payRent, ""), w.start(payRent, "")
+	_, err := w.EndSession(w.admin, &remitv1.EndSessionRequest{SessionId: ended.sessionID})
+	noError(t, err)
+	for _, a := range []actor{ended, expired} {
+		for range 5 {
+			_, err = a.tryBatch(w.rate(1))
+		}
+		wantReason(t, err, "RATE_LIMITED")
+		w.pass(48 * time.Hour)
+	}
+}
+
+func TestADeletedSessionIsNotServedFromTheCache(t *testing.T) {
+	w := newWorld(t)
+	idle, read := w.start(payRent, ""), w.start(payRent, "")
+	read.readPoisonedMail()
+	w.pass(48 * time.Hour)
+	wantEqual(t, "events at a second read", len(read.read().GetEvents()), len(read.read().GetEvents()))
+	_, err := w.options.Store.DeleteSessions(t.Context(), w.options.Now(), w.options.Now(), 10)
+	noError(t, err)
+	for _, a := range []actor{idle, read} {
+		_, err := w.GetSession(w.admin, &remitv1.GetSessionRequest{SessionId: a.sessionID})
+		wantReason(t, err, "NOT_FOUND")
+	}
 }

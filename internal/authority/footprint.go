@@ -29,7 +29,7 @@ type compiled struct {
 
 // count adds a record whose events have just been folded.
 func (e *entry) count(record store.Record, links []chain.Event) {
-	e.logBytes += len(record.Body)
+	e.lastRecord, e.logBytes = record.Sequence, e.logBytes+len(record.Body)
 	f, ownBytes := &e.footprint, len(record.Body)
 	for i, logged := range e.session.History[len(e.session.History)-len(links):] {
 		size := len(links[i].Payload)

@@ -17,14 +17,24 @@ import (
 // catchUp folds the records that the entry lacks, and brings the controls up to the same moment.
 func (a *Authority) catchUp(ctx context.Context, e *entry) error {
 	const stepsToStayWary = 8
+	// An expired log may have been deleted, which reading its last record again shows.
+	from, mayBeGone := e.head.Sequence+1, e.head.Sequence > 0 && !a.now().Before(e.session.Start.ExpiresAt)
+	if mayBeGone {
+		from = e.lastRecord
+	}
 	var records []store.Record
 	var epoch int64
 	err := a.useStore(ctx, "load", func() (err error) {
-		records, epoch, err = a.options.Store.Load(ctx, e.head.SessionID, e.head.Sequence+1)
+		records, epoch, err = a.options.Store.Load(ctx, e.head.SessionID, from)
 		return err
 	})
 	if err != nil {
 		return err
+	}
+	if mayBeGone && len(records) == 0 {
+		e.reset()
+	} else if mayBeGone {
+		records = records[1:]
 	}
 	if e.shared = max(e.shared-1, 0); len(records) > 0 && e.head.Sequence > 0 {
 		e.shared = stepsToStayWary
@@ -85,7 +95,7 @@ func (a *Authority) appendStep(ctx context.Context, e *entry, s *step) error {
 		s.final = !errors.Is(err, store.ErrConflict)
 		return err
 	}
-	e.head = head
+	e.head, e.ending = head, change.Ends != ""
 	e.count(change.Record, links)
 	return nil
 }

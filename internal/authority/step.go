@@ -89,7 +89,7 @@ func (a *Authority) withEntry(ctx context.Context, sessionID string, use func(*e
 			e.reset()
 			err = Internal(fmt.Errorf("panic: %v\n%s", recovered, debug.Stack()))
 		}
-		a.cache.release(sessionID, e, e.head.Sequence > 0 && e.session.Over(a.now(), 0) == "")
+		a.cache.release(sessionID, e)
 	}()
 	return use(e)
 }
