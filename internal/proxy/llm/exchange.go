@@ -44,11 +44,16 @@ func (e *exchange) run() error {
 		e.startTakingIn()
 		defer func() { _ = e.takeIn() }()
 	}
+	// After a panic too: a keep-alive that outlived the handler would end the process.
+	defer func() {
+		if e.stream != nil {
+			e.stream.stop()
+		}
+	}()
 	err := e.converse(body)
 	if e.stream == nil {
 		return err
 	}
-	defer e.stream.stop()
 	if reported, ok := errors.AsType[*wire.ProviderError](err); ok {
 		e.reply.Fail(reported.Body)
 	} else if err != nil {

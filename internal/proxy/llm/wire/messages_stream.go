@@ -55,8 +55,8 @@ func (r *messagesReply) Event(name, data string) (*Round, error) {
 	case "content_block_delta", "content_block_stop":
 		return nil, s.continueBlock(kind, event)
 	case "message_delta":
-		if given(event.Get("delta.content")) {
-			return nil, errors.New("a message_delta has content")
+		if delta := event.Get("delta"); delta.IsArray() || given(delta.Get("content")) {
+			return nil, errors.New("a message_delta is malformed, or has content")
 		}
 		s.ending, r.stopReason = data, event.Get("delta.stop_reason").Str
 		for key, count := range event.Get("usage").ForEach {

@@ -91,6 +91,7 @@ var hidden = []struct {
 	{messages, true, `{"type":"message_start","message":{"content":[` + toolUse + "]}}\n" + `{"type":"message_stop"}`, 1},
 	{messages, true, started + `{"type":"content_block_start","index":0,"content_block":` + toolUse + `}`, refused},
 	{messages, true, textStarted + `{"type":"content_block_delta","index":0,"delta":{"partial_json":"SMUGGLED"}}`, refused},
+	{messages, true, started + `{"type":"message_delta","delta":[]}` + "\n" + `{"type":"message_stop"}`, refused},
 	{messages, true, started + `{"type":"novel","content_block":` + toolUse + "}\n" + `{"type":"message_stop"}`, 0},
 }
 
