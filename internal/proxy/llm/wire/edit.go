@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"maps"
 	"strconv"
 	"strings"
 
@@ -59,12 +60,14 @@ func extend(document, path string, items ...string) string {
 
 // withNotes adds text to the results that have a note. partType is the API's type for a part with text.
 func withNotes(request *Request, notes map[string]string, key, partType string) string {
-	body := request.Body
+	body, notes := request.Body, maps.Clone(notes)
 	for _, entry := range request.History {
 		note := notes[entry.CallID]
 		if note == "" || entry.path == "" {
 			continue
 		}
+		// Each edit copies the body, and a history may repeat a result any number of times.
+		delete(notes, entry.CallID)
 		path := entry.path + "." + key
 		if content := gjson.Get(body, path); content.IsArray() {
 			body = extend(body, path, object("type", quote(partType), "text", quote(note)))

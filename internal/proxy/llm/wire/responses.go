@@ -25,7 +25,10 @@ func (Responses) Read(body string) (*Request, error) {
 		return nil, errors.New(`"background" is not supported: the reply would be fetched unchecked`)
 	}
 	request := &Request{Body: body, Stream: members["stream"].Bool(), Previous: members["previous_response_id"].String()}
-	request.addResponsesTools("", members["tools"])
+	request.runs, request.hosts = map[string]bool{}, map[string]bool{}
+	if err := request.addResponsesTools("", members["tools"]); err != nil {
+		return nil, err
+	}
 	if given(members["prompt"]) {
 		// A stored prompt can bring tools of its own.
 		request.Hosted = append(request.Hosted, "prompt")
@@ -54,7 +57,9 @@ func (r *Request) addItem(item node, path string) error {
 		if !tools.IsArray() {
 			return unknown("a change of tools in an item", kind)
 		}
-		r.addResponsesTools("", tools)
+		if err := r.addResponsesTools("", tools); err != nil {
+			return err
+		}
 	}
 	switch _, isCall := callItems[kind]; {
 	case kind == "message" || kind == "" && given(fields["role"]):

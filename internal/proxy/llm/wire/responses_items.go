@@ -2,8 +2,9 @@ package wire
 
 import (
 	"cmp"
-	"slices"
 	"strings"
+
+	"github.com/remit-authz/remit/internal/limit"
 )
 
 // callItems are the types of call that the agent runs, with the tool of those that do not name one.
@@ -23,15 +24,25 @@ var (
 		video_metadata_call_output video_read_call video_read_call_output`)
 )
 
-func (r *Request) addResponsesTools(prefix string, tools node) {
+// mentions is well above the size of a catalog, since a history may list a tool many times.
+var mentions = limit.Bound{Name: "number of tools listed", Max: 16 * limit.Tools.Max, Unit: "tools"}
+
+func (r *Request) addResponsesTools(prefix string, tools node) error {
 	for _, tool := range tools.Array() {
+		known := len(r.Tools)
+		// Each tool of a namespace gets a copy of the prefix.
+		if err := cmp.Or(limit.NameSize.Check(len(prefix)), mentions.Check(known+len(r.Hosted)+1)); err != nil {
+			return err
+		}
 		switch kind := family(tool.Get("type").Str); {
 		case kind == "function":
 			r.addFunction(prefix, tool, "parameters")
 		case kind == "custom":
 			r.addCustom(prefix, tool)
 		case kind == "namespace":
-			r.addResponsesTools(prefix+tool.Get("name").Str+".", tool.Get("tools"))
+			if err := r.addResponsesTools(prefix+tool.Get("name").Str+".", tool.Get("tools")); err != nil {
+				return err
+			}
 		case kind == "local_shell", kind == "shell" && cmp.Or(tool.Get("environment.type").Str, "local") == "local":
 			r.addBuiltin(kind, shell)
 		case kind == "apply_patch":
@@ -41,9 +52,13 @@ func (r *Request) addResponsesTools(prefix string, tools node) {
 		case kind == "tool_search" && tool.Get("execution").Str == "client":
 			r.addTool(kind, "Searches for tools.", tool.Get("parameters").Raw)
 		default:
-			r.Hosted = append(r.Hosted, HostedName(kind))
+			r.Hosted, r.hosts[HostedName(kind)] = append(r.Hosted, HostedName(kind)), true
+		}
+		for _, added := range r.Tools[known:] {
+			r.runs[added.GetName()] = true
 		}
 	}
+	return nil
 }
 
 // hostedItem reports whether an item is the work of a tool that the provider runs. Two tools can run at either
@@ -52,19 +67,10 @@ func (r *Request) hostedItem(item node) bool {
 	kind := item.Get("type").Str
 	for _, tool := range []string{"shell", "tool_search"} {
 		if strings.HasPrefix(kind, tool+"_") {
-			return slices.Contains(r.Hosted, tool) && !r.runs(tool)
+			return r.hosts[tool] && !r.runs[tool]
 		}
 	}
 	return hostedItems[kind]
-}
-
-func (r *Request) runs(name string) bool {
-	for _, tool := range r.Tools {
-		if tool.GetName() == name {
-			return true
-		}
-	}
-	return false
 }
 
 func responsesCall(item node) (call Call, err error) {

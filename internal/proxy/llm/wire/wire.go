@@ -49,6 +49,9 @@ type Request struct {
 	History []Entry
 	// Previous is the response whose history the provider holds, and which this request continues.
 	Previous string
+
+	// runs and hosts index Tools and Hosted, for the items of a Responses history.
+	runs, hosts map[string]bool
 }
 
 // Role says who wrote an entry, as far as the format shows.
