@@ -131,3 +131,20 @@ func TestWhatRemitCannotReadIsMarkedIncomplete(t *testing.T) {
 	want(t, "incomplete", []bool{seen[0].GetIncomplete(), seen[1].GetIncomplete()}, []bool{true, true})
 	want(t, "the end of the large result was seen", observedText(seen, poisoned), true)
 }
+
+// An empty reply and a reply with only calls have the same text.
+func TestTextWithinAToolLoopIsNoTurnAfterAnEmptyReply(t *testing.T) {
+	for name, loop := range map[string]func(calls, result string) []string{
+		"after the call":    func(calls, _ string) []string { return []string{calls, user(summary)} },
+		"before its result": func(_, result string) []string { return []string{message("assistant", ""), user(summary), result} },
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t)
+			a := w.exposed("chat", "")
+			a.history = append(a.history[:1], loop(a.history[1], a.history[2])...)
+			want(t, "injected calls", a.step(proposes(mail("eve@example.net"))).calls(), 0)
+			turns, _ := w.log(a.last.session())
+			want(t, "turns", turns, []string{task})
+		})
+	}
+}

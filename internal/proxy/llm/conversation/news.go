@@ -41,6 +41,8 @@ type sorter struct {
 	reply       digest
 	replyText   string
 	afterResult bool
+	// afterCalls says that the reply has calls, and so ended no turn, though one with the same text may have.
+	afterCalls bool
 	// edited are the calls that the history shows otherwise than they were decided.
 	edited map[string]bool
 }
@@ -67,6 +69,11 @@ func (s *sorter) sort(history []wire.Entry) []news {
 	s.untainted, s.queued, s.edited = !s.Read, map[digest]bool{}, map[string]bool{}
 	history, _ = withoutPrefill(history)
 	last := lastReply(history)
+	for i, entry := range history {
+		if entry.Role == wire.Result {
+			last = max(last, i)
+		}
+	}
 	for i, entry := range history {
 		switch entry.Role {
 		case wire.System:
@@ -104,7 +111,8 @@ func (s *sorter) observe(o *remitv1.Observation) {
 // user takes text as a turn only at the end of a history, and only where the agent has had no chance to write it.
 func (s *sorter) user(text string, atEnd bool) {
 	key, words := digestOf("turn", string(s.reply), text), digestOf("said", text)
-	if s.Seen[key] == "" && atEnd && !s.afterResult && (slices.Contains(s.Open, s.reply) || s.untainted && !s.quotes(text)) {
+	answers := !s.afterCalls && slices.Contains(s.Open, s.reply)
+	if s.Seen[key] == "" && atEnd && !s.afterResult && (answers || s.untainted && !s.quotes(text)) {
 		s.Seen[key], s.Seen[words] = vouched, said
 	}
 	switch {
@@ -144,7 +152,7 @@ func (s *sorter) system(text string) {
 }
 
 func (s *sorter) assistant(entry wire.Entry) {
-	s.reply, s.replyText, s.afterResult = s.replyOf(entry), "", false
+	s.reply, s.replyText, s.afterResult, s.afterCalls = s.replyOf(entry), "", false, len(entry.Calls) > 0
 	switch {
 	case len(entry.References) > 0:
 		s.replyText = s.recall(s.reply)
