@@ -67,7 +67,7 @@ func lastReply(history []wire.Entry) int {
 
 func (s *sorter) sort(history []wire.Entry) []news {
 	s.untainted, s.queued, s.edited = !s.Read, map[digest]bool{}, map[string]bool{}
-	history, _ = withoutPrefill(history)
+	history, prefill := withoutPrefill(history)
 	last := lastReply(history)
 	for i, entry := range history {
 		if entry.Role == wire.Result {
@@ -87,6 +87,9 @@ func (s *sorter) sort(history []wire.Entry) []news {
 		default:
 			s.observe(&remitv1.Observation{Source: fromAttachment, Text: entry.Text, Incomplete: entry.Opaque})
 		}
+	}
+	if s.Seen[replyDigest(prefill)] != replied {
+		s.observe(&remitv1.Observation{Source: fromAssistantText, Text: prefill})
 	}
 	return s.found
 }

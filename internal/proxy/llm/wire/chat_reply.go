@@ -10,6 +10,8 @@ import (
 type chatReply struct {
 	stream *chatStream
 	usage  usage
+	// hosted says that the provider may have run a tool, of which a reply shows at most citations.
+	hosted bool
 	// The rest is of the last round. message is the model's, and body is set only if it was not streamed.
 	round         *Round
 	body, message string
@@ -18,10 +20,11 @@ type chatReply struct {
 
 // NewReply implements API.
 func (Chat) NewReply(request *Request, send Send) Reply {
+	reply := &chatReply{hosted: len(request.Hosted) > 0}
 	if request.Stream {
-		return &chatReply{stream: &chatStream{send: send, pending: &chatPending{}}}
+		reply.stream = &chatStream{send: send, pending: &chatPending{}}
 	}
-	return &chatReply{}
+	return reply
 }
 
 // vetChoice refuses a call anywhere but under this key of the first choice.
@@ -60,7 +63,7 @@ func (r *chatReply) complete(message node, finishReason string) (*Round, error) 
 	calls, err := chatCalls(message.Get("tool_calls").Array())
 	plain, _ := content(message.Get("content"))
 	r.round, r.message, r.finishReason = &Round{Text: plain, Calls: calls}, message.Raw, finishReason
-	if annotations := message.Get("annotations"); len(annotations.Array()) > 0 {
+	if annotations := message.Get("annotations"); r.hosted || len(annotations.Array()) > 0 {
 		r.round.Outside = []Entry{outside(annotations)}
 	}
 	return r.round, err

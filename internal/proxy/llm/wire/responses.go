@@ -34,6 +34,9 @@ func (Responses) Read(body string) (*Request, error) {
 		request.Hosted = append(request.Hosted, "prompt")
 	}
 	request.addMessage("system", members["instructions"])
+	if variables := members["prompt"].Get("variables"); given(variables) {
+		request.History = append(request.History, outside(variables))
+	}
 	if request.Previous != "" {
 		request.History = append(request.History, Entry{Role: Assistant, References: []string{request.Previous}})
 	}
