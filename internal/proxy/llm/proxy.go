@@ -6,12 +6,14 @@ import (
 	"io"
 	"log/slog"
 	"mime"
+	"net"
 	"net/http"
 	"net/url"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/remit-authz/remit/internal/dial"
 	"github.com/remit-authz/remit/internal/limit"
 	"github.com/remit-authz/remit/internal/proxy/llm/conversation"
 	"github.com/remit-authz/remit/internal/proxy/llm/wire"
@@ -56,7 +58,11 @@ func New(options Options) http.Handler {
 	handle := func(method, path string, serve func(http.ResponseWriter, *http.Request, wire.API) error, api wire.API) {
 		handler := func(w http.ResponseWriter, r *http.Request) {
 			api := apiOf(r, api)
-			if err := serve(w, r, api); err != nil {
+			err := vetAddress(r)
+			if err == nil {
+				err = serve(w, r, api)
+			}
+			if err != nil {
 				p.refuse(w, r, api, err)
 			}
 		}
@@ -79,6 +85,20 @@ func New(options Options) http.Handler {
 			"the proxy cannot check this endpoint. It serves POST /v1/chat/completions, /v1/responses and /v1/messages"})
 	})
 	return mux
+}
+
+// vetAddress refuses a web page that has pointed its own name at loopback, and a model's name that a gateway
+// could resolve to another endpoint.
+func vetAddress(r *http.Request) error {
+	local, _ := r.Context().Value(http.LocalAddrContextKey).(net.Addr)
+	named := net.JoinHostPort((&url.URL{Host: r.Host}).Hostname(), "0")
+	if r.Header.Get("Origin") != "" && local != nil && dial.IsLoopback(local.String()) && !dial.IsLoopback(named) {
+		return &failure{http.StatusForbidden, "FOREIGN_ORIGIN", "on loopback, a browser must address the proxy as localhost or by number"}
+	}
+	if strings.Contains(r.PathValue("model"), "..") {
+		return &failure{http.StatusBadRequest, "INVALID_REQUEST", `a model's name cannot hold ".."`}
+	}
+	return nil
 }
 
 // apiOf goes by the caller where the path belongs to both providers.
