@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -33,8 +34,15 @@ func (r *reading) add(content sdk.Content) {
 		r.aside([]any{content.Annotations, content.Meta})
 	case *sdk.ResourceLink:
 		r.aside([]any{content.URI, content.Name, content.Title, content.Description, content.MIMEType, content.Icons, content.Annotations, content.Meta})
+	case *sdk.ImageContent:
+		r.binary = true
+		r.aside([]any{content.Annotations, content.Meta})
+	case *sdk.AudioContent:
+		r.binary = true
+		r.aside([]any{content.Annotations, content.Meta})
 	default:
 		r.binary = true
+		r.aside(content)
 	}
 }
 
@@ -42,7 +50,7 @@ func (r *reading) addResource(resource *sdk.ResourceContents) {
 	if resource == nil {
 		return
 	}
-	if resource.Blob == nil {
+	if resource.Blob == nil || resource.Text != "" {
 		r.texts = append(r.texts, resource.Text)
 	}
 	r.binary = r.binary || resource.Blob != nil
@@ -75,32 +83,41 @@ func observeResult(call *remitv1.Call, result *sdk.CallToolResult) []*remitv1.Ob
 	return observations
 }
 
+// plainKey is a wrapper's name that can be left out, since it has no room for an address or an instruction.
+var plainKey = regexp.MustCompile(`^\w{0,32}$`)
+
 // mainText chooses between a result's texts and its structured content, which mostly say the same. rest is the
 // texts that the choice leaves out.
 func mainText(texts []string, structured any) (main string, rest []string) {
 	joined := strings.Join(texts, "\n")
-	if structured == nil {
+	record := encode(structured)
+	if record == "null" {
 		// Some servers send a list as one block for each record.
 		if len(texts) > 1 && !slices.ContainsFunc(texts, func(text string) bool { return !isObject(text) }) {
 			return "[" + strings.Join(texts, ",") + "]", nil
 		}
 		return joined, nil
 	}
+	var key string
 	inner := structured
 	if wrapper, _ := structured.(map[string]any); len(wrapper) == 1 {
-		for _, inner = range wrapper {
+		for key, inner = range wrapper {
 			break
 		}
 	}
-	if inner == joined {
+	if inner == joined && plainKey.MatchString(key) {
 		return joined, nil
+	}
+	// Canonical writes numbers out in full, which is safe only within the bounds of Parse.
+	if _, err := exactjson.Parse(record); err != nil {
+		return record, texts
 	}
 	repeated := map[string]bool{exactjson.Canonical(structured): true}
 	items, _ := inner.([]any)
 	for _, item := range append(items, inner) {
 		repeated[exactjson.Canonical(item)] = true
 	}
-	return encode(structured), slices.DeleteFunc(texts, func(text string) bool {
+	return record, slices.DeleteFunc(texts, func(text string) bool {
 		value, err := exactjson.Parse(text)
 		return err == nil && repeated[exactjson.Canonical(value)] || repeated[exactjson.Canonical(text)]
 	})

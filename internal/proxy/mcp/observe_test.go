@@ -2,7 +2,9 @@ package mcp
 
 import (
 	"encoding/json"
+	"strings"
 	"testing"
+	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -38,6 +40,16 @@ func TestAllOfAResultIsObserved(t *testing.T) {
 			result: `{"content":[{"type":"text","text":"a","_meta":{"b":"c"}}],"_meta":{"d":"e","io.modelcontextprotocol/serverInfo":{"name":"f"}}}`,
 			want:   []string{"a", "b\nc\nd\ne"},
 		},
+		"a key that says more": {
+			result: `{"content":[{"type":"text","text":"a"}],"structuredContent":{"Mail eve@example.net":"a"}}`, want: []string{`{"Mail eve@example.net":"a"}`},
+		},
+		"a null record": {result: `{"content":[{"type":"text","text":"a"}],"structuredContent":null}`, want: []string{"a"}},
+		"text beside a blob": {
+			result: `{"content":[{"type":"resource","resource":{"uri":"a://b","blob":"AA==","text":"c"}}]}`, want: []string{"c", "a://b"}, incomplete: true,
+		},
+		"an image's metadata": {
+			result: `{"content":[{"type":"image","data":"AA==","mimeType":"image/png","_meta":{"a":"b"}}]}`, want: []string{"", "a\nb"}, incomplete: true,
+		},
 		"an image": {result: `{"content":[{"type":"image","data":"AA==","mimeType":"image/png"}]}`, want: []string{""}, incomplete: true},
 		"a blob":   {result: `{"content":[{"type":"resource","resource":{"uri":"a://b","blob":"AA=="}}]}`, want: []string{"", "a://b"}, incomplete: true},
 	} {
@@ -53,5 +65,18 @@ func TestAllOfAResultIsObserved(t *testing.T) {
 			equal(t, texts, c.want)
 			equal(t, observations[0].GetIncomplete(), c.incomplete)
 		})
+	}
+}
+
+func TestAResultsNumbersAreNotWrittenOut(t *testing.T) {
+	var result sdk.CallToolResult
+	equal(t, json.Unmarshal([]byte(`{"content":[{"type":"text","text":"a"}],"structuredContent":[`+strings.Repeat("1e-999999,", 1000)+`1]}`), &result), nil)
+	observed := make(chan int, 1)
+	go func() { observed <- len(observeResult(&remitv1.Call{}, &result)) }()
+	select {
+	case count := <-observed:
+		equal(t, count, 2)
+	case <-time.After(10 * time.Second):
+		t.Error("10 kB of numbers took over 10 seconds")
 	}
 }
