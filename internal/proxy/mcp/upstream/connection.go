@@ -4,8 +4,7 @@ import (
 	"context"
 	"errors"
 	"iter"
-	"net/url"
-	"strings"
+	"regexp"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -125,10 +124,13 @@ func Reply(err error) *jsonrpc.Error {
 	return reply
 }
 
+// quotedURL is how a url.Error starts. It is found as text, because the SDK does not wrap every error.
+var quotedURL = regexp.MustCompile(`\b(Get|Post|Delete|parse) "(\\.|[^"\\])*": `)
+
 // Redact takes the URL out of an error, because addresses often hold keys.
 func Redact(err error) error {
-	if failure, ok := errors.AsType[*url.Error](err); ok {
-		return errors.New(strings.ReplaceAll(err.Error(), failure.Error(), failure.Err.Error()))
+	if err != nil && quotedURL.MatchString(err.Error()) {
+		return errors.New(quotedURL.ReplaceAllString(err.Error(), ""))
 	}
 	return err
 }

@@ -4,10 +4,12 @@ import (
 	"bufio"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"os"
 	"strings"
 	"sync"
@@ -122,6 +124,14 @@ func TestARedirectLeadsNowhereElse(t *testing.T) {
 	t.Cleanup(web.Close)
 	if _, err := run(t, Config{URL: web.URL + "?key=hunter2"}).Offer(t.Context()); err == nil || strings.Contains(err.Error(), "hunter2") {
 		t.Errorf("got %v", err)
+	}
+}
+
+// The SDK gives a stream that cannot be resumed as text, and only after many seconds.
+func TestAnErrorThatWasMadeTextShowsNoKey(t *testing.T) {
+	cause := &url.Error{Op: "Get", URL: `https://mcp.example/hunter2?a="b": hunter2`, Err: io.EOF}
+	if got := Redact(errors.New("failed to reconnect: " + cause.Error())).Error(); got != "failed to reconnect: EOF" {
+		t.Errorf("got %s", got)
 	}
 }
 
