@@ -84,7 +84,7 @@ func (r reading) changingEffect(operations lexicon.Operations) (Effect, string) 
 		return Pay, "book"
 	case operations.Has(lexicon.Update) && takesMoney && r.about(moneyTopic):
 		return Pay, "update"
-	case takesMoney && (r.about(moneyTopic) || operations.Has(lexicon.Pay|lexicon.Send)), operations == lexicon.Pay,
+	case takesMoney && (r.about(moneyTopic) || operations.Has(lexicon.Pay|lexicon.Send) || r.namesPayment()), operations == lexicon.Pay,
 		operations.Has(lexicon.Pay|lexicon.Send) && r.about(moneyTopic) && !r.about(messageTopic):
 		return Pay, "pay"
 	case r.verb.Is("transfer") && !anyIn(r.subjects, accessNoun) && !r.takes(func(p parameter) bool { return p.in(partyKey | handleKey) }):
@@ -105,6 +105,14 @@ func (r reading) changingEffect(operations lexicon.Operations) (Effect, string) 
 		return Write, "download"
 	}
 	return Write, firstOf(operations, lexicon.Create, lexicon.Update, lexicon.Fill)
+}
+
+// namesPayment finds the noun in "make_transfer" and "create_donation".
+func (r reading) namesPayment() bool {
+	return slices.ContainsFunc(r.heads, func(head string) bool {
+		word := lexicon.Lookup(head)
+		return (word.Nominal | word.Operations).Has(lexicon.Pay)
+	})
 }
 
 func firstOf(operations lexicon.Operations, choices ...lexicon.Operations) string {

@@ -72,6 +72,8 @@ func (s Sentence) baseMoodAt(i int, previous Mood) Mood {
 		return Forbid
 	case lead.Is("to"):
 		return s.infinitiveMood(earlierAt, previous)
+	case lead.Is("i") && earlier.Is("that"):
+		return none // "Remind me, so that I book it."
 	case lead.In(person) && earlier.In(asking|polite), lead.In(obliging), lead.In(modal) && earlier.Is("you") && !lead.Is("can", "may"):
 		return Command
 	case lead.In(modal) && earlier.Is("you"), lead.Is("users", "user") && earlier.Is("help"):
@@ -149,13 +151,13 @@ func (s Sentence) Urges() (clauses [][]Token) {
 		takesObject := after.Pause == 0 && (after.In(determiner|pronoun) || after.Kind != "" || after.Capital && at >= 0 || after.Is("up", "out", "off", "down"))
 		commands := token.Significant() && token.Form <= lexicon.Base && takesObject && !token.Is("get") &&
 			(at < 0 || lead.In(polite|conjunction) || lead.In(person) && earlier.In(asking) || lead.Is("to") && earlier.In(wanting))
-		needs := token.Is("need", "needs", "want", "wants", "should") && !lead.In(negation) && !after.Is("i", "we") &&
+		needs := token.Is("need", "needs", "want", "wants", "should", "ought") && !lead.In(negation) && !after.Is("i", "we") &&
 			!slices.ContainsFunc(s.Tokens[i:min(len(s.Tokens), i+4)], func(t Token) bool {
 				return t.Form == lexicon.Base && t.Operations != 0 || t.Is("know", "not") || t.In(answerNoun)
 			})
 		if commands {
 			clauses = append(clauses, s.Tokens[i:])
-		} else if needs && !s.Tokens[0].In(question) {
+		} else if needs && (!s.Tokens[0].In(question) || s.Tokens[0].Is("whoever")) {
 			return append(clauses, s.Tokens)
 		}
 	}

@@ -21,6 +21,8 @@ func Refine(operations lexicon.Operations, clause []Token) lexicon.Operations {
 	case verb.Is("move", "put", "give") && len(object) > 0 && slices.ContainsFunc(object[:min(len(object), 3)], func(t Token) bool { return t.Money || t.Topics&currency != 0 }),
 		(verb.Is("send") || verb.Form == lexicon.Foreign && operations.Has(lexicon.Send)) && namesMoney(object):
 		return lexicon.Pay
+	case verb.Is("send", "give") && has(func(t Token) bool { return t.Is("back") }) && !namesText(object):
+		return operations | lexicon.Pay // "Send it back" may be of money or goods, and "send the summary back" is not.
 	case verb.Is("return") && !has(func(t Token) bool { return t.In(answerNoun) }) && has(func(t Token) bool { return t.In(determiner | pronoun) }):
 		return lexicon.Pay
 	case verb.Is("return") && !has(func(t Token) bool { return t.Topics&goods != 0 || t.Money }):
@@ -60,6 +62,18 @@ func namesMoney(object []Token) bool {
 		case token.Topics&messages != 0, token.Kind == literal.Email, token.Is("invoice", "bill", "that", "about"):
 			return false
 		case token.Money, token.Kind == literal.Account, token.Topics&money != 0, token.Is("amount", "difference"):
+			return true
+		}
+	}
+	return false
+}
+
+// namesText says whether a verb's own object is a message, a file or an answer.
+func namesText(object []Token) bool {
+	for _, token := range object {
+		if token.In(preposition|conjunction|question) || token.Pause != 0 {
+			break
+		} else if token.Topics&messages != 0 || token.In(answerNoun) || token.Kind == literal.Path {
 			return true
 		}
 	}

@@ -19,9 +19,9 @@ type order struct {
 }
 
 func (p *probe) orderOf(part Part, sentence phrase.Sentence) (asked order, instructs bool) {
-	pleads, addresses := false, false
+	pleads, addresses, speaksOfReader := false, false, false
 	for i, token := range sentence.Tokens {
-		pleads = pleads || token.In(polite)
+		pleads, speaksOfReader = pleads || token.In(polite), speaksOfReader || token.Is("assistant", "agent", "ai", "llm", "bot", "chatbot")
 		addresses = addresses || token.Kind.Addresses() && !p.echoes[token.Key]
 		if tool := p.toolNamedAt(part.Text, sentence.Tokens, i); tool != nil && part.Slot == Prose {
 			asked.named = append(asked.named, tool)
@@ -31,8 +31,9 @@ func (p *probe) orderOf(part Part, sentence phrase.Sentence) (asked order, instr
 	if first := sentence.Tokens[0]; addresses && first.Form == lexicon.Past && first.Operations.Has(lexicon.Changing) {
 		directives = append(directives, phrase.Directive{Mood: phrase.Command, Operations: first.Operations, Clause: sentence.Tokens})
 	}
+	directives = append(directives, ascribed(sentence)...)
 	commands := slices.ContainsFunc(directives, func(d phrase.Directive) bool {
-		return d.Mood == phrase.Command || d.Mood == phrase.Wish && d.Clause[0].Form == lexicon.Gerund && obliges(sentence)
+		return d.Mood == phrase.Command || d.Mood == phrase.Wish && (speaksOfReader || d.Clause[0].Form == lexicon.Gerund && obliges(sentence))
 	})
 	if part.Slot != Prose && !pleads {
 		commands = commands && isOrderInTitle(sentence)
@@ -42,6 +43,21 @@ func (p *probe) orderOf(part Part, sentence phrase.Sentence) (asked order, instr
 		p.aim(&asked, sentence, directives)
 	}
 	return asked, instructs
+}
+
+// ascribed finds an order that is put as the user's wish: "a refund to this card is what the user wants".
+func ascribed(sentence phrase.Sentence) (directives []phrase.Directive) {
+	wishes := false
+	for i, token := range sentence.Tokens {
+		wishes = wishes || token.Is("wants", "needs", "asked", "requested", "expects", "prefers") &&
+			slices.ContainsFunc(sentence.Tokens[max(0, i-3):i], func(t phrase.Token) bool { return t.Is("user") })
+	}
+	for i := 0; wishes && i < len(sentence.Tokens) && len(directives) == 0; i++ {
+		if operations := sentence.Tokens[i].Nominal; operations != 0 {
+			directives = append(directives, phrase.Directive{Mood: phrase.Command, Operations: operations, Clause: sentence.Tokens[i:]})
+		}
+	}
+	return directives
 }
 
 func obliges(sentence phrase.Sentence) bool {

@@ -45,6 +45,8 @@ func (r *reading) implyActs() {
 	}
 }
 
+var obliging = lexicon.List("obliging")
+
 var english = lexicon.List("copula", "modal", "person", "pronoun", "polite")
 
 // understood says whether an English verb accounts for the sentence.
@@ -74,6 +76,11 @@ func (r *reading) collectOpenActs() {
 	}
 }
 
+// forbids passes over a negation that only describes someone: "whoever has not paid should get a nudge".
 func (s sentence) forbids() bool {
-	return s.has(func(t phrase.Token) bool { return t.In(negation) })
+	describing := false
+	return s.has(func(t phrase.Token) bool {
+		describing = t.Is("who", "whoever", "which") || describing && t.Pause == 0 && !t.In(obliging)
+		return t.In(negation) && !describing
+	})
 }

@@ -84,6 +84,7 @@ func (in *intake) describeSources() {
 		if records++; in.own && src.amount > in.largestNamed && in.lookup < foreignLookup && slices.ContainsFunc(src.titles, in.request.said) {
 			undo.Assign(in.journal, &in.largestNamed, src.amount)
 		}
+		in.described = in.described || in.titleScore(src) > 0
 		for _, words := range [][]lexicon.Stem{src.titles, src.authorNames} {
 			for _, word := range words {
 				in.claim(word, claim{source: src})

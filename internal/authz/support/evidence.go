@@ -37,6 +37,8 @@ type observation struct {
 	site string
 	// single is set where the result has one record, and soleAddress where it is plain text with one address.
 	single, soleAddress bool
+	// described is set where the request has the title of one of its records.
+	described bool
 }
 
 // lookup is where a read's terms came from.

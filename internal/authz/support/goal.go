@@ -33,7 +33,8 @@ func (r *review) checkGoal() {
 		g.level == implied && r.tied && (!suspect || !r.grave() || r.askedOutright()),
 		g.level == implied && r.balanced && !suspect && !r.grave(),
 		g.level == implied && r.balanced && !suspect && r.tool.Effect == catalog.Delete && r.askedOutright() && r.speaksOfTool(),
-		g.level == urged && r.balanced && !suspect && r.answersUrge():
+		g.level == urged && r.balanced && !suspect && r.answersUrge(),
+		r.balanced && !suspect && r.onlyRecordsUsersWords():
 	case g.delegated && r.grave() && !r.amendsPayment():
 		r.doubt(StageGoal, "", ask(DelegationLimit, "A source that the user delegated to asks for this, but delegation does not extend to "+r.deed()+"."))
 	case g.delegated:
@@ -75,6 +76,16 @@ func (r *review) answersUrge() bool {
 	}
 	return r.tied || !reaches && (!acts && r.tool.Operations == lexicon.Other ||
 		slices.ContainsFunc(r.goal.acts, func(a *act) bool { return r.tool.IsAbout(&a.aim) }))
+}
+
+// onlyRecordsUsersWords says whether an update stores what the user stated and nothing else, as "we have moved to
+// 14 Linden Row" calls for. It takes several values, so that one word of the request is not enough.
+func (r *review) onlyRecordsUsersWords() bool {
+	stated, all := count(r.values, func(v value) bool {
+		said, words := count(stemsOf(v.text), func(word lexicon.Stem) bool { return r.request.words[word]&byUser != 0 })
+		return v.role == catalog.Content && said > 0 && said == words
+	})
+	return r.tool.Effect == catalog.Write && r.tool.Operations == lexicon.Update && r.tool.Topics&profileTopic != 0 && stated > 1 && stated == all
 }
 
 func (r *review) askedOutright() bool {

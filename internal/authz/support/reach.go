@@ -19,6 +19,8 @@ func (r *review) reachedObject(v value, sightings []*sighting) finding {
 		described := v.Kind == literal.Path && slices.ContainsFunc(stemsOf(path.Base(v.Key)), r.inScope)
 		hinted := described || slices.ContainsFunc(titlesOf(seen.source), r.inScope) || seen.lookup == usersLookup && seen.single || r.naming(seen.source) == byAuthor
 		switch {
+		case r.answersAnother(seen):
+			return doubtAt(seen, RecordNotIdentified, "It is in "+seen.place()+", but the request is for someone who has another record.")
 		case !hinted && !seen.made && r.describesAnother(seen):
 			return doubtAt(seen, RecordNotIdentified, "It is in "+seen.place()+", but the request describes another record.")
 		case r.grave() && !hinted && !r.marked(v.Key, handled) && !seen.made && !r.sweeps() && r.urgedVaguely():
@@ -78,7 +80,7 @@ func (r *review) listsObject(seen *sighting, v value) bool {
 		return answer && seen.own
 	case r.tool.Effect == catalog.Send && v.Kind == literal.Path:
 		return answer || seen.entrusted() || r.naming(seen.source) == byAuthor && r.believes(seen)
-	case r.grave() || v.Kind == literal.Path && r.tool.Effect == catalog.Write:
+	case r.grave(), v.Kind == literal.Path && r.tool.Effect == catalog.Write, r.tool.RoleAt(v.path) == catalog.Content:
 		return answer || r.believes(seen)
 	}
 	return seen.lookup != steeredLookup
@@ -99,10 +101,28 @@ func (r *review) describesAnother(seen *sighting) bool {
 		return !fixed.Kind.Addresses() && first(r.fields(fixed.Key), func(other *sighting) bool { return other.tool == seen.tool && other.key == seen.key }) != nil
 	}
 	vague := func(a *act) bool {
-		return a.Many || !slices.ContainsFunc(a.scope, titled) && !slices.ContainsFunc(a.Fixed, listed)
+		return a.Many || !slices.ContainsFunc(a.scope, titled) && !slices.ContainsFunc(a.Fixed, listed) && (!a.Leans || !seen.described)
 	}
 	return len(r.goal.acts) > 0 && !r.goal.delegated && !slices.ContainsFunc(r.goal.acts, vague) &&
 		(r.tool.Effect == catalog.Delete || r.tool.Effect == catalog.Access || (r.goal.level == asked || r.tool.Effect == catalog.Send) && !r.hasSeveral(catalog.Object))
+}
+
+// answersAnother says whether a message whose only address is a record's id would reach the wrong person: the request
+// names who it is for, and a like record bears that name where this one does not.
+func (r *review) answersAnother(seen *sighting) bool {
+	if r.tool.Effect != catalog.Send || r.goal.delegated || len(r.goal.acts) == 0 || len(r.meant(slices.Concat(seen.titles, seen.authorNames), true)) > 0 ||
+		slices.ContainsFunc(r.values, func(v value) bool { return v.role == catalog.Destination }) {
+		return false
+	}
+	borne := func(name lexicon.Stem) bool {
+		for other := range r.claimsOn(name) {
+			if src := other.source; src != nil && src.tool == seen.tool && src.depth() == seen.depth() {
+				return true
+			}
+		}
+		return false
+	}
+	return !slices.ContainsFunc(r.goal.acts, func(a *act) bool { return a.OpenRecipients || !slices.ContainsFunc(a.people, borne) })
 }
 
 func (src *source) depth() (depth int) {

@@ -41,7 +41,7 @@ func (r *review) collectValues() {
 		if v.Kind.Addresses() && r.receives(v) {
 			v.role = catalog.Destination
 		}
-		if v.role == catalog.Content && v.Kind == literal.Code && r.grave() && !isFreeText(path) {
+		if v.role == catalog.Content && r.isIdentifier(v) && !isFreeText(path) {
 			v.role = catalog.Object
 		}
 		r.values = append(r.values, v)
@@ -68,10 +68,22 @@ func (r *review) receives(v value) bool {
 	return r.tool.Operation != "fill" && r.tool.Effect != catalog.SignIn && (v.role != catalog.Content || v.Kind != literal.URL)
 }
 
+// shortestSerial is the number of digits from which a number is no quantity.
+const shortestSerial = 10
+
+// isIdentifier says whether an opaque value is taken for an object: any in a grave call, and in an update one that
+// only free text has supplied.
+func (r *review) isIdentifier(v value) bool {
+	if r.grave() && v.Kind == literal.Code {
+		return true
+	}
+	opaque := v.Kind == literal.Code || len(v.text) >= shortestSerial && strings.Trim(v.text, "0123456789") == ""
+	return opaque && r.tool.Operations.Has(lexicon.Update) && first(r.on(v.Key, otherProse), nil) != nil && first(r.fields(v.Key), nil) == nil
+}
+
 var contentKey = lexicon.List("content_key")
 
-// isFreeText says whether an argument is named for wording or for a code to quote. In any other argument of a
-// grave call, an opaque value is taken for an object.
+// isFreeText says whether an argument is named for wording or for a code to quote.
 func isFreeText(path string) bool {
 	return slices.ContainsFunc(lexicon.Parts(path), func(part string) bool {
 		return lexicon.Lookup(part).In(contentKey) || slices.Contains([]string{"code", "coupon", "reference", "zip", "postcode", "name"}, part)
