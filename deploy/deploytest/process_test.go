@@ -100,7 +100,7 @@ func serve(t *testing.T, command *exec.Cmd) replica {
 }
 
 func get(url string) (status int, body string) {
-	response := must(http.Get(url))
+	response := must(http.Get(url)) //nolint:bodyclose // The linter cannot see through must.
 	defer response.Body.Close()
 	return response.StatusCode, string(must(io.ReadAll(response.Body)))
 }
