@@ -7,7 +7,7 @@ import (
 )
 
 func (w *world) statusOf(request *http.Request) int {
-	response := must(http.DefaultTransport.RoundTrip(request))
+	response := must(http.DefaultTransport.RoundTrip(request)) //nolint:bodyclose // Closed below; the linter cannot see through must.
 	defer response.Body.Close()
 	return response.StatusCode
 }
