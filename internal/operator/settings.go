@@ -12,10 +12,12 @@ import (
 	"time"
 
 	"github.com/goccy/go-yaml"
+	"github.com/goccy/go-yaml/lexer"
 
 	"github.com/remit-authz/remit/internal/authz"
 	"github.com/remit-authz/remit/internal/authz/support"
 	"github.com/remit-authz/remit/internal/catalog"
+	"github.com/remit-authz/remit/internal/textfile"
 )
 
 // Settings are those of one application. docs/configuration.md describes them.
@@ -46,6 +48,9 @@ func (s Settings) ExpansionMode(tool string) authz.ExpansionMode {
 }
 
 func parseSettings(text string) (file settingsFile, err error) {
+	if line, err := textfile.CheckYAMLSpaces(lexer.Tokenize(text)); err != nil {
+		return file, fmt.Errorf("line %d: %w", line, err)
+	}
 	decoder := yaml.NewDecoder(strings.NewReader(text), yaml.Strict(), yaml.CustomUnmarshaler(parseLifetime))
 	if err := decoder.Decode(&file); err != nil && !errors.Is(err, io.EOF) {
 		return file, errors.New(yaml.FormatError(err, false, false))

@@ -47,6 +47,7 @@ func TestAMistakeInTheSettingsIsNamed(t *testing.T) {
 		"session_lifetime: 7d":                   "7d",
 		"approval_lifetime: 0s":                  "0s",
 		"shadow: maybe":                          "[1:",
+		"profile:\u00a0strict\nshadow: true":     "line 1: the invisible character U+00A0",
 		"applications: {shop: {profile: loose}}": "shop",
 	} {
 		if _, err := load(operator.Bundle{Settings: settings}); err == nil || !strings.Contains(err.Error(), want) {

@@ -153,3 +153,25 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestACharacterThatOnlyLooksLikeASpaceIsNamed(t *testing.T) {
+	for line, want := range map[string]string{
+		"  - tool:\u00a0t":           "U+00A0",
+		"  - tool: t\u00a0":          "U+00A0",
+		"  - tool: \u200bt":          "U+200B",
+		"  - tool: [s,\u3000t]":      "U+3000",
+		"  -\u00a0tool: t":           "U+00A0",
+		"\u00a0\u00a0- tool: t":      "U+00A0",
+		"  - tool\u202f: t # A note": "U+202F",
+	} {
+		_, err := policy.Parse("p", []byte("rules:\n"+line+"\n    effect: forbid\n"))
+		if err == nil || !strings.HasPrefix(err.Error(), "p:2: the invisible character "+want) {
+			t.Errorf("%q: got %v", line, err)
+		}
+	}
+	for _, message := range []string{"Max 5\u00a0EUR", "'No\u00a0'", "| # A note\n      No:\u00a0never", "No # Ever\u00a0"} {
+		if _, err := policy.Parse("p", []byte("rules:\n  - tool: t\n    effect: forbid\n    message: "+message+"\n")); err != nil {
+			t.Errorf("%q: %v", message, err)
+		}
+	}
+}

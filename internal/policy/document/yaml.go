@@ -13,6 +13,7 @@ import (
 
 	"github.com/remit-authz/remit/internal/exactjson"
 	"github.com/remit-authz/remit/internal/limit"
+	"github.com/remit-authz/remit/internal/textfile"
 )
 
 var (
@@ -31,6 +32,9 @@ func readYAML(text string, wanted *place) (value any, err error) {
 	tokens := lexer.Tokenize(text)
 	if err := checkShape(tokens); err != nil {
 		return nil, err
+	}
+	if line, err := textfile.CheckYAMLSpaces(tokens); err != nil {
+		return nil, &Error{Line: line, Err: err}
 	}
 	file, err := parser.Parse(tokens, 0)
 	if syntax, ok := errors.AsType[yaml.Error](err); ok {
