@@ -23,10 +23,13 @@ import (
 
 func (s *Server) newGRPC() *grpc.Server {
 	const streamsPerConnection, workersPerCore = 1024, 32
+	const streamWindow, connectionWindow = 1 << 20, 16 << 20
 	rpc := grpc.NewServer(
 		grpc.MaxRecvMsgSize(limit.RequestSize.Max),
 		grpc.ForceServerCodecV2(countingCodec{encoding.GetCodecV2(protocodec.Name)}),
 		grpc.MaxConcurrentStreams(streamsPerConnection),
+		// With windows that grow, a ping and a window update would follow nearly every request.
+		grpc.StaticStreamWindowSize(streamWindow), grpc.StaticConnWindowSize(connectionWindow),
 		grpc.ConnectionTimeout(openingTimeout),
 		// A step's stack is deep, and a new goroutine would grow it again for each request.
 		grpc.NumStreamWorkers(uint32(workersPerCore*runtime.GOMAXPROCS(0))),
