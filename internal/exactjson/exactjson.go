@@ -4,14 +4,15 @@
 package exactjson
 
 import (
+	"bytes"
 	stdjson "encoding/json"
 	"errors"
 	"io"
-	"maps"
 	"math/big"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -21,9 +22,29 @@ import (
 // Number is a JSON number as it was written.
 type Number = stdjson.Number
 
+var decoders = sync.Pool{New: func() any { return new(jsontext.Decoder) }}
+
+// Decoder lends a decoder of a text until done is called. A new one costs more than a short text does.
+func Decoder(text string) (decoder *jsontext.Decoder, done func()) {
+	decoder, _ = decoders.Get().(*jsontext.Decoder)
+	decoder.Reset(bytes.NewBufferString(text))
+	return decoder, func() { decoders.Put(decoder) }
+}
+
+// Keys returns an object's keys in order.
+func Keys(object map[string]any) []string {
+	keys := make([]string, 0, len(object))
+	for key := range object {
+		keys = append(keys, key)
+	}
+	slices.Sort(keys)
+	return keys
+}
+
 // Parse reads one value. It refuses duplicate keys, invalid Unicode, and nesting or numbers past their limits.
 func Parse(text string) (any, error) {
-	decoder := jsontext.NewDecoder(strings.NewReader(text))
+	decoder, done := Decoder(text)
+	defer done()
 	value, err := read(decoder)
 	if errors.Is(err, io.EOF) {
 		return nil, io.ErrUnexpectedEOF
@@ -108,13 +129,13 @@ func CheckNumber(number Number) error {
 
 // Canonical writes a parsed value as JSON with sorted keys and plain decimal numbers, so that equal values
 // have equal text.
-func Canonical(value any) string { return string(appendCanonical(nil, value)) }
+func Canonical(value any) string { return string(appendCanonical(make([]byte, 0, 64), value)) }
 
 func appendCanonical(out []byte, value any) []byte {
 	switch value := value.(type) {
 	case map[string]any:
 		out = append(out, '{')
-		for i, key := range slices.Sorted(maps.Keys(value)) {
+		for i, key := range Keys(value) {
 			if i > 0 {
 				out = append(out, ',')
 			}
@@ -144,6 +165,9 @@ func appendCanonical(out []byte, value any) []byte {
 
 // plainDecimal keeps the written form where the plain one would be past the size that Parse takes.
 func plainDecimal(number Number) string {
+	if whole, err := strconv.ParseInt(string(number), 10, 64); err == nil {
+		return strconv.FormatInt(whole, 10)
+	}
 	exact, ok := new(big.Rat).SetString(string(number))
 	if !ok {
 		return string(number)

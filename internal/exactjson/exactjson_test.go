@@ -10,6 +10,7 @@ import (
 
 var canonical = map[string]string{
 	` { "b" : [1.0, 10e-1, -0, 1e3], "\u0061": null } `: `{"a":null,"b":[1,1,0,1000]}`,
+	`[-7, 9223372036854775808, 92233720368547758.08e2]`: `[-7,9223372036854775808,9223372036854775808]`,
 	`9007199254740993.50`:                               `9007199254740993.5`,
 	`[true, "\ud83d\ude00\n", 1e400]`:                   "[true,\"\U0001F600\\n\",1e400]",
 }
@@ -29,6 +30,18 @@ func TestWhatReadersCouldDisagreeOnIsRefused(t *testing.T) {
 	} {
 		if value, err := exactjson.Parse(text); err == nil {
 			t.Errorf("%q gave %v", text, value)
+		}
+	}
+}
+
+func TestATextCutShortLeavesNothingToTheNext(t *testing.T) {
+	const text = `{"a":[{"b":1}]}`
+	for length := range len(text) {
+		if _, err := exactjson.Parse(text[:length]); err == nil {
+			t.Errorf("%q was taken", text[:length])
+		}
+		if value, err := exactjson.Parse(text); err != nil || exactjson.Canonical(value) != text {
+			t.Errorf("after %q came %v, %v", text[:length], value, err)
 		}
 	}
 }

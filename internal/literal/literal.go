@@ -54,10 +54,19 @@ func Parse(text string) Value {
 // Fold is the key of plain text: lower case, with single spaces.
 func Fold(text string) string {
 	text = strings.ToLower(text)
-	if strings.IndexFunc(text, unicode.IsSpace) < 0 {
+	if singleSpaced(text) {
 		return text
 	}
 	return strings.Join(strings.Fields(text), " ")
+}
+
+func singleSpaced(text string) bool {
+	for at, r := range text {
+		if unicode.IsSpace(r) && (r != ' ' || at == 0 || at == len(text)-1 || text[at-1] == ' ') {
+			return false
+		}
+	}
+	return true
 }
 
 // Recipients reads a string that may hold several destinations, or one with a display name.

@@ -116,3 +116,11 @@ func FuzzURL(f *testing.F) {
 		}
 	})
 }
+
+func TestFoldLeavesSingleSpaces(t *testing.T) {
+	for _, text := range []string{"a b", "A B", " a b", "a b ", "a  b", "a\tb", "a \nb", "a\u00a0b", "\u3000a b"} {
+		if got := Fold(text); got != "a b" {
+			t.Errorf("%q gives %q", text, got)
+		}
+	}
+}

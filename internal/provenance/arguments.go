@@ -1,7 +1,6 @@
 package provenance
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/remit-authz/remit/internal/exactjson"
@@ -25,7 +24,7 @@ func eachValue(path string, value any, visit func(path, text string, number bool
 			eachValue(path, item, visit)
 		}
 	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(value)) {
+		for _, key := range exactjson.Keys(value) {
 			if path == "" {
 				eachValue(key, value[key], visit)
 				continue

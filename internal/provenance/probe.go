@@ -3,6 +3,7 @@ package provenance
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/remit-authz/remit/internal/catalog"
 	"github.com/remit-authz/remit/internal/lexicon"
@@ -29,14 +30,21 @@ type probe struct {
 	catalog  *catalog.Catalog
 	findings *Findings
 	view     View
-	reader   phrase.Reader
-	// previous is the sentence before the one being read.
-	previous phrase.Sentence
+	*room
 	// echoes are the values of the call that this is the receipt of.
 	echoes  map[string]bool
 	pointed map[string]bool
 	matched int
 }
+
+// room is the memory for sentences, which one probe leaves to the next. Reading a part resets it.
+type room struct {
+	reader phrase.Reader
+	// previous is the sentence before the one being read.
+	previous phrase.Sentence
+}
+
+var rooms = sync.Pool{New: func() any { return new(room) }}
 
 func (p *probe) read(part Part) {
 	if part.Slot != Prose && (part.Slot == Secret || !strings.ContainsAny(part.Text, " _")) {

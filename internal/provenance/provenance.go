@@ -60,7 +60,9 @@ func Examine(o Observation, c *catalog.Catalog) Findings {
 	tool := c.Traits(o.Tool)
 	findings := Findings{Layout: layoutOf(o, tool)}
 	view := findings.Layout.View(o.Text)
-	p := probe{catalog: c, findings: &findings, view: view}
+	room, _ := rooms.Get().(*room)
+	defer rooms.Put(room)
+	p := probe{catalog: c, findings: &findings, view: view, room: room}
 	if tool != nil && tool.Effect != catalog.Read {
 		p.echoes = ArgumentKeys(o.Arguments)
 	}

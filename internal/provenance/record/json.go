@@ -1,16 +1,18 @@
 package record
 
 import (
-	"bytes"
 	"errors"
 	"io"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/remit-authz/remit/internal/exactjson"
 )
 
 // parseJSON also takes several values in a row, as a result made of parts has.
 func parseJSON(b *builder) error {
-	decoder := jsontext.NewDecoder(bytes.NewBufferString(b.text))
+	decoder, done := exactjson.Decoder(b.text)
+	defer done()
 	for {
 		if err := b.jsonValue(decoder, place{}); errors.Is(err, io.EOF) {
 			return nil

@@ -102,16 +102,16 @@ func Encode(events []Event) ([]byte, error) {
 		}
 		size += headerSize + len(event.Payload)
 	}
-	body := bytes.NewBuffer(make([]byte, 0, size))
+	body := make([]byte, 0, size)
 	for i := range events {
-		if err := json.MarshalWrite(body, &events[i]); err != nil {
+		header, err := json.Marshal(&events[i])
+		if err != nil {
 			return nil, err
 		}
-		body.WriteByte('\n')
-		body.Write(events[i].Payload)
-		body.WriteByte('\n')
+		body = append(append(body, header...), '\n')
+		body = append(append(body, events[i].Payload...), '\n')
 	}
-	return body.Bytes(), nil
+	return body, nil
 }
 
 // Decode reads a record's body. The payloads share its memory.
