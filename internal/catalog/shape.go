@@ -92,7 +92,7 @@ func (o *outline) undeclared(value any, argument string) *ShapeError {
 			}
 		}
 	case map[string]any:
-		for _, key := range exactjson.Keys(value) {
+		for _, key := range slices.Sorted(maps.Keys(value)) {
 			member, declared := o.members[key]
 			if !declared && !o.open {
 				return o.refuse(key, argument)

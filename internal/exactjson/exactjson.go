@@ -8,6 +8,7 @@ import (
 	stdjson "encoding/json"
 	"errors"
 	"io"
+	"maps"
 	"math/big"
 	"slices"
 	"strconv"
@@ -29,16 +30,6 @@ func Decoder(text string) (decoder *jsontext.Decoder, done func()) {
 	decoder, _ = decoders.Get().(*jsontext.Decoder)
 	decoder.Reset(bytes.NewBufferString(text))
 	return decoder, func() { decoders.Put(decoder) }
-}
-
-// Keys returns an object's keys in order.
-func Keys(object map[string]any) []string {
-	keys := make([]string, 0, len(object))
-	for key := range object {
-		keys = append(keys, key)
-	}
-	slices.Sort(keys)
-	return keys
 }
 
 // Parse reads one value. It refuses duplicate keys, invalid Unicode, and nesting or numbers past their limits.
@@ -135,7 +126,7 @@ func appendCanonical(out []byte, value any) []byte {
 	switch value := value.(type) {
 	case map[string]any:
 		out = append(out, '{')
-		for i, key := range Keys(value) {
+		for i, key := range slices.Sorted(maps.Keys(value)) {
 			if i > 0 {
 				out = append(out, ',')
 			}

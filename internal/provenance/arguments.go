@@ -1,6 +1,7 @@
 package provenance
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/remit-authz/remit/internal/exactjson"
@@ -24,7 +25,7 @@ func eachValue(path string, value any, visit func(path, text string, number bool
 			eachValue(path, item, visit)
 		}
 	case map[string]any:
-		for _, key := range exactjson.Keys(value) {
+		for _, key := range slices.Sorted(maps.Keys(value)) {
 			if path == "" {
 				eachValue(key, value[key], visit)
 				continue
