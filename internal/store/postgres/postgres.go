@@ -72,7 +72,6 @@ func Open(ctx context.Context, url string) (store.Store, error) {
 // prepareConnection overrides the server's defaults where they would break a guarantee: a statement must see
 // what was committed while it waited for a lock, and a commit must be on disk.
 func prepareConnection(ctx context.Context, conn *pgx.Conn) error {
-	presizeBodies(conn.TypeMap())
 	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
 	defer cancel()
 	_, err := conn.Exec(ctx, `SET default_transaction_isolation = 'read committed';
