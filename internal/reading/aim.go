@@ -56,7 +56,8 @@ func meanings(words []string, tokens []phrase.Token) []string {
 
 // toolsNamed finds tools' names in a sentence. An ordinary word is one only where it is called so: "the search tool".
 func (r *Reader) toolsNamed(text string, tokens []phrase.Token) (names []string) {
-	for i, token := range tokens {
+	for i := range tokens {
+		token := &tokens[i]
 		written := token.Text
 		for next := i + 1; next < min(len(tokens), i+8) && text[tokens[next-1].End:tokens[next].Start] == "-"; next++ {
 			written = text[token.Start:tokens[next].End]

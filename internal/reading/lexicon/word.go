@@ -2,6 +2,7 @@ package lexicon
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -10,6 +11,9 @@ import (
 
 // Lookup finds a word in any case, and without a possessive ending.
 func Lookup(written string) *Entry {
+	if isSmallASCII(written) && !strings.HasPrefix(written, "re") {
+		return cmp.Or(known.entries[written], Unknown)
+	}
 	var buffer [48]byte
 	lower := buffer[:0]
 	for _, r := range written {
@@ -37,6 +41,15 @@ func Lookup(written string) *Entry {
 		}
 	}
 	return Unknown
+}
+
+func isSmallASCII(word string) bool {
+	for i := range len(word) {
+		if word[i] < 'a' || word[i] > 'z' {
+			return false
+		}
+	}
+	return true
 }
 
 // Name is the words of an identifier or a short text.

@@ -43,7 +43,12 @@ func (s Sentence) Clauses() (clauses []Clause) {
 
 // Has says whether any token is in one of the lists.
 func Has(tokens []Token, lists lexicon.Lists) bool {
-	return slices.ContainsFunc(tokens, func(t Token) bool { return t.In(lists) })
+	for i := range tokens {
+		if tokens[i].In(lists) {
+			return true
+		}
+	}
+	return false
 }
 
 // Object is the verb's own object: the tokens after it, up to a preposition or a pause.
@@ -82,7 +87,7 @@ func (c Clause) refined() []string {
 // operationsAt returns what the verb at a position can ask for, with any later word that completes it.
 func (s Sentence) operationsAt(i int) []string {
 	const reach = 5
-	verb := s.Tokens[i]
+	verb := &s.Tokens[i]
 	for at := i + 1; verb.Particles != nil && at < min(len(s.Tokens), i+1+reach) && s.Tokens[at].Pause != ',' && !s.Tokens[at].In(conjunction); at++ {
 		// Far from its verb, a preposition starts a phrase of its own: "log the hours in the sheet".
 		if operations := verb.Particles[s.Tokens[at].Lemma]; operations != nil && (at == i+1 || !s.Tokens[at].In(preposition) || s.Tokens[at].Is("off") || at == i+2 && (at+1 == len(s.Tokens) || s.Tokens[at+1].Pause != 0)) {
@@ -93,8 +98,14 @@ func (s Sentence) operationsAt(i int) []string {
 }
 
 // Is says whether the token is a form of one of the words, which need not be in any list.
-func (t Token) Is(words ...string) bool {
-	return t.Entry.Is(words...) || t.Entry == lexicon.Unknown && slices.ContainsFunc(words, func(word string) bool { return strings.EqualFold(word, t.Text) })
+func (t Token) Is(words ...string) bool { return isFormOf(t.Entry, t.Text, words) }
+
+// isFormOf is apart from Is so that no token is copied for it.
+func isFormOf(entry *lexicon.Entry, text string, words []string) bool {
+	if entry != lexicon.Unknown {
+		return entry.Is(words...)
+	}
+	return slices.ContainsFunc(words, func(word string) bool { return len(word) <= len(text) && strings.EqualFold(word, text) })
 }
 
 // Word is the form in which the token is compared with other words.

@@ -41,7 +41,7 @@ const (
 
 // moodAt judges the token at a position. last is the mood of the clause before.
 func (s Sentence) moodAt(i int, last Mood) (Mood, []string) {
-	token := s.Tokens[i]
+	token := &s.Tokens[i]
 	if token.Kind != "" {
 		return none, nil
 	}
@@ -56,14 +56,16 @@ func (s Sentence) moodAt(i int, last Mood) (Mood, []string) {
 }
 
 // lead returns the token before a position, skipping fillers, and its own position. That is -1 at a clause's start.
-func (s Sentence) lead(i int) (Token, int) {
+func (s Sentence) lead(i int) (*Token, int) {
 	for ; i > 0 && s.Tokens[i].Pause == 0; i-- {
-		if token := s.Tokens[i-1]; !token.In(filler) {
+		if token := &s.Tokens[i-1]; !token.In(filler) {
 			return token, i - 1
 		}
 	}
-	return Token{Entry: lexicon.Unknown}, -1
+	return noToken, -1
 }
+
+var noToken = &Token{Entry: lexicon.Unknown}
 
 // near returns up to n tokens before a position, back to the last pause.
 func (s Sentence) near(i, n int) []Token {
@@ -83,7 +85,7 @@ func (s Sentence) orders(i int) bool {
 }
 
 func (s Sentence) verbMoodAt(i int, last Mood) Mood {
-	token, before := s.Tokens[i], s.near(i, 4)
+	token, before := &s.Tokens[i], s.near(i, 4)
 	lead, _ := s.lead(i)
 	switch {
 	case token.Form == lexicon.Foreign && Has(s.Tokens[max(0, i-2):min(len(s.Tokens), i+5)], foreignNegation):
@@ -127,7 +129,7 @@ func (s Sentence) forbids(i int) bool {
 
 // readsAsNoun rules out "my last order", "Order date: 17", "charge for a seat" and "email is".
 func (s Sentence) readsAsNoun(i int) bool {
-	token, before := s.Tokens[i], s.near(i, 2)
+	token, before := &s.Tokens[i], s.near(i, 2)
 	nominal := token.Topics != nil || token.Nominal != nil
 	if len(before) > 0 && (before[len(before)-1].In(determiner) || nominal && before[len(before)-1].Significant() && !before[len(before)-1].Is("help") && !token.Capital) {
 		return true
@@ -135,7 +137,7 @@ func (s Sentence) readsAsNoun(i int) bool {
 	if i+1 == len(s.Tokens) {
 		return nominal && i == 0
 	}
-	after := s.Tokens[i+1]
+	after := &s.Tokens[i+1]
 	labels := after.Pause == ':' || after.Pause == 0 && i+2 < len(s.Tokens) && s.Tokens[i+2].Pause == ':' && after.Significant() && after.Kind == ""
 	return nominal && (labels || after.Is("id", "number", "address")) || after.Pause == 0 && (after.In(copula) || after.Is("of") || after.Is("for") && i == 0 && !token.Is("pay", "look", "search", "register", "apply"))
 }
@@ -157,7 +159,7 @@ func (s Sentence) nounMoodAt(i int) Mood {
 
 // unlistedMoodAt finds an order whose verb no list has, by its place and its object: "Nudge the team".
 func (s Sentence) unlistedMoodAt(i int) Mood {
-	token := s.Tokens[i]
+	token := &s.Tokens[i]
 	if lead, _ := s.lead(i); lead.In(negation) && i+1 < len(s.Tokens) && (token.Significant() || token.Is("use")) && s.forbids(i) {
 		return Forbid
 	}
@@ -165,7 +167,7 @@ func (s Sentence) unlistedMoodAt(i int) Mood {
 		return none
 	}
 	lead, at := s.lead(i)
-	after := s.Tokens[i+1]
+	after := &s.Tokens[i+1]
 	takesObject := after.In(startsObject) || after.Kind != "" || after.Is("up", "out", "off", "down", "new")
 	if token.In(perform) && !after.In(person) && !after.In(negation) || lead.In(polite) || lead.Is("you") || takesObject && !lead.In(obliging) ||
 		at < 0 && i == 0 && after.Capital && token.Entry == lexicon.Unknown && !Has(s.Tokens, copula) {

@@ -60,7 +60,7 @@ func (r *Reader) Next() (Sentence, bool) {
 		} else if r.endsSentence(gap, start) {
 			break
 		}
-		r.tokens, r.at = append(r.tokens, r.token(gap, start, end)), end
+		r.addToken(gap, start, end)
 	}
 	sentence.Tokens, sentence.End = r.tokens, r.at
 	sentence.Question = strings.HasPrefix(strings.TrimLeft(r.text[r.at:min(len(r.text), r.at+4)], ` "')*`), "?")
@@ -85,6 +85,13 @@ func (r *Reader) bounds() (start, end int) {
 		return start, r.values[0].End
 	}
 	for end = start; end < limit; {
+		// Most of a text is small ASCII letters and spaces, which need no closer look.
+		if c := text[end]; 'a' <= c && c <= 'z' {
+			end++
+			continue
+		} else if c == ' ' {
+			break
+		}
 		letter, size := letterAt(text, end)
 		if !letter && !joins(text, end, size) || letter && end > start && gluedAt(text, start, end) {
 			break
@@ -151,8 +158,9 @@ func (r *Reader) dangles() bool {
 	return r.tokens[len(r.tokens)-1].In(dangling)
 }
 
-func (r *Reader) token(gap string, start, end int) Token {
-	var token Token
+func (r *Reader) addToken(gap string, start, end int) {
+	r.tokens, r.at = append(r.tokens, Token{}), end
+	token := &r.tokens[len(r.tokens)-1]
 	if len(r.values) > 0 && r.values[0].Start == start {
 		token.Entry, token.Value, r.values = lexicon.Unknown, r.values[0], r.values[1:]
 	} else {
@@ -161,12 +169,11 @@ func (r *Reader) token(gap string, start, end int) Token {
 		token.Start, token.End = start, end
 	}
 	token.Text = r.text[start:end]
-	if gap != " " && len(r.tokens) > 0 {
+	if gap != " " && len(r.tokens) > 1 {
 		if at := strings.IndexAny(gap, ":,()[]<>*•—–\n\"“"); at >= 0 {
 			token.Pause = gap[at]
 		} else if gap == "" || strings.Contains(gap, "- ") {
 			token.Pause = '-'
 		}
 	}
-	return token
 }
