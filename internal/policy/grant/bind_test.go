@@ -25,6 +25,7 @@ bind:
 type record string
 
 func (r record) Tool() string                { return strings.Fields(string(r))[0] }
+func (record) Keys() []string                { return nil }
 func (r record) Contested(value string) bool { return slices.Contains(r.Field("contested"), value) }
 func (r record) Field(key string) (values []string) {
 	for word := range strings.FieldsSeq(string(r)) {

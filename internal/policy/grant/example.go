@@ -1,6 +1,7 @@
 package grant
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/remit-authz/remit/internal/policy"
@@ -46,6 +47,9 @@ func (r *ExampleRecord) Tool() string { return r.From }
 
 // Field implements Record.
 func (r *ExampleRecord) Field(key string) []string { return r.Fields[key] }
+
+// Keys implements Record.
+func (r *ExampleRecord) Keys() []string { return slices.Sorted(maps.Keys(r.Fields)) }
 
 // Contested implements Record.
 func (*ExampleRecord) Contested(string) bool { return false }

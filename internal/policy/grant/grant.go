@@ -53,6 +53,8 @@ type Record interface {
 	// Field gives the whole-value leaves under a key, which is dotted for a nested mapping, and each item of a list.
 	// It never gives prose, nor an echo of what the session wrote.
 	Field(key string) []string
+	// Keys are those of its own fields and of the mappings directly in it, sorted.
+	Keys() []string
 	// Contested reports whether text by someone else speaks of a value, while the task has not named this record
 	// alone. That text may be why the agent has turned to it.
 	Contested(value string) bool
