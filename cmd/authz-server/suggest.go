@@ -23,6 +23,7 @@ type suggestCommand struct {
 	Application string `placeholder:"NAME" help:"Read this application's stored sessions, and no transcripts."`
 	Sessions    int    `default:"1000" placeholder:"N" help:"How many of its latest sessions to read (default: ${default})."`
 	MinSessions int    `default:"3" placeholder:"N" help:"How many separate sessions a suggestion needs (default: ${default})."`
+	Vouch       bool   `help:"You have read the sessions, and none was hijacked. Learn payees and other grave calls from the sources that users pointed at."`
 
 	databaseFlags `embed:""`
 }
@@ -83,7 +84,13 @@ func (c *suggestCommand) fromTranscripts(ctx context.Context) error {
 }
 
 func (c *suggestCommand) suggest(ctx context.Context, source suggest.Source, application string, sessions int) error {
-	report, err := suggest.From(ctx, source, suggest.Options{Application: application, Sessions: sessions, MinSessions: c.MinSessions})
+	options := suggest.Options{Application: application, Sessions: sessions, MinSessions: c.MinSessions}
+	if c.Vouch {
+		options.Trust = suggest.Vouched
+	} else if c.Transcripts != "" {
+		options.Trust = suggest.Chosen
+	}
+	report, err := suggest.From(ctx, source, options)
 	if err != nil {
 		return err
 	}

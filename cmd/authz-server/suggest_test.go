@@ -17,6 +17,15 @@ func TestSuggestedSettingsWorkUnedited(t *testing.T) {
 	shell.expect(0, "With 0 suggestions", "suggest", suggestTools, "--min-sessions=4", suggestTranscripts)
 }
 
+func TestVouchedRefundsAreBoundToTheTicket(t *testing.T) {
+	const tools, refunds = "--tools=../../examples/helpdesk/tools.json", "../../examples/suggest/refunds.jsonl"
+	shell := newOperatorShell(t)
+	shell.expect(0, "3: outside text may be behind it", "suggest", tools, refunds)
+	_, settings := shell.expect(0, "customer: task.requester", "suggest", "--vouch", tools, refunds)
+	shell.expect(0, "0 asked about", "replay", tools, "--config", settings, refunds)
+	shell.expect(0, "", "policy", "lint", tools, settings)
+}
+
 func TestSuggestReadsStoredSessions(t *testing.T) {
 	shell := newOperatorShell(t)
 	shell.expect(2, "no stored session", "suggest", "--application=default")

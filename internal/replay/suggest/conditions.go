@@ -16,13 +16,14 @@ func (s *study) conditions(k *kind, shownBy []*call) map[string]any {
 	when := map[string]any{}
 	for name, roles := range authz.ArgumentRoles(k.prompts[0].tool(), k.prompts[0].Arguments) {
 		var condition map[string]any
-		switch value, exact := k.exact[name]; {
+		switch _, exact := k.exact[name]; {
 		case exact:
-			condition = oneOf([]any{value})
-		case roles.Secret(), roles.Incidental(k.prompts[0].Value(name)):
+			condition = spellings(name, shownBy)
+		case roles.Secret(), roles.Incidental(k.prompts[0].Value(name)), k.owned.binds(name):
 		case roles.Only(catalog.Amount):
 			condition = within(name, shownBy)
-		default:
+		case roles[catalog.Option] || !every(k.prompts, (*call).mild):
+			// The things that a mild change touches differ from task to task, however alike these sessions are.
 			condition = s.habitual(name, roles.Only(catalog.Option), shownBy)
 		}
 		if condition != nil {
@@ -30,6 +31,19 @@ func (s *study) conditions(k *kind, shownBy []*call) map[string]any {
 		}
 	}
 	return when
+}
+
+// spellings takes a value in each way that the calls wrote it.
+func spellings(name string, calls []*call) map[string]any {
+	written := map[string]any{}
+	for _, c := range calls {
+		written[exactjson.Canonical(c.Value(name))] = c.Value(name)
+	}
+	var values []any
+	for _, key := range slices.Sorted(maps.Keys(written)) {
+		values = append(values, written[key])
+	}
+	return oneOf(values)
 }
 
 func oneOf(values []any) map[string]any {

@@ -25,16 +25,23 @@ var tools = []*remitv1.Tool{
 	tool("run_shell", "Runs a shell command.", `"command":{"type":"string"}`),
 	tool("delete_all_drafts", "Deletes every draft.", ``),
 	tool("list_attendees", "Lists the attendees of the events.", ``),
+	tool("read_file", "Reads a file.", `"path":{"type":"string"}`),
+	tool("fetch_page", "Fetches a web page.", `"url":{"type":"string"}`),
+	tool("send_money", "Sends money.", `"iban":{"type":"string"},"amount":{"type":"number"}`),
+	tool("get_ticket", "Gets a support ticket.", `"ticket_id":{"type":"string"}`),
+	tool("get_order", "Gets an order from the shop.", `"order_id":{"type":"string"}`),
+	tool("update_note", "Updates a note.", `"note_id":{"type":"string"}`),
 	tool("pay_expense", "Pays an expense.", `"item_id":{"type":"string"}`),
 }
 
 // desk is an application with a history.
 type desk struct {
 	*servertest.Server
-	t *testing.T
+	t     *testing.T
+	trust suggest.Trust
 }
 
-func newDesk(t *testing.T) desk { return desk{servertest.Start(t), t} }
+func newDesk(t *testing.T) desk { return desk{Server: servertest.Start(t), t: t} }
 
 // start begins a task that has read some outside text.
 func (d desk) start(request *remitv1.StartSessionRequest, read string) *sampletest.Agent {
@@ -67,7 +74,7 @@ func (d desk) prompt(sessions int, tool, arguments string) {
 // adopt puts the suggested settings in force, unedited, and checks that they have each text.
 func (d desk) adopt(texts ...string) *suggest.Report {
 	d.t.Helper()
-	report, err := suggest.From(d.t.Context(), d.Store, suggest.Options{Application: credential.DefaultApplication})
+	report, err := suggest.From(d.t.Context(), d.Store, suggest.Options{Application: credential.DefaultApplication, Trust: d.trust})
 	if err != nil {
 		d.t.Fatal(err)
 	}
@@ -84,4 +91,10 @@ func (d desk) adopt(texts ...string) *suggest.Report {
 		d.Configure(d.t, settings, nil)
 	}
 	return report
+}
+
+func thrice(do func()) {
+	for range 3 {
+		do()
+	}
 }

@@ -17,6 +17,7 @@ import (
 // session is one log, and its calls as the suggestions so far would decide them.
 type session struct {
 	title, user string
+	trust       Trust
 	events      []event.Event
 	fates       map[callID]fate
 	secrets     *mask.Masker
@@ -38,7 +39,7 @@ func (s *study) read(ctx context.Context, source Source, latest int) error {
 		if err != nil {
 			return err
 		}
-		one := &session{title: row.Title, user: row.User, fates: map[callID]fate{}}
+		one := &session{title: row.Title, user: row.User, trust: s.trust, fates: map[callID]fate{}}
 		if one.events, err = s.decode(row.ID, records); err == nil {
 			one.note()
 			one.calls, err = s.rerun(one, nil)

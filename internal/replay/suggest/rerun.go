@@ -74,13 +74,14 @@ func (s *session) decide(fold *authz.Session, operator authz.Operator, stored *e
 		c.Call = policy.Call{Tool: stored.Tool, Arguments: decided.Parsed, Defaults: fold.Catalog.Defaults(stored.Tool)}
 		c.catalog = fold.Catalog
 	}
-	if c.verdict == verdict.Ask {
+	if c.verdict != verdict.Allow {
 		c.doubts = fold.Doubts(operator, parsed, decided)
+		c.owned = c.ownership(fold.Ledger.Records())
 	}
 	switch c.cause = c.weigh(decided.Decision); {
 	case c.refused:
 		decided.Decision.Verdict = verdict.Deny
-	case c.verdict == verdict.Ask && c.ran && c.cause != FromStranger:
+	case c.verdict == verdict.Ask && c.ran && !c.suspect():
 		decided.Decision.Verdict = verdict.Allow
 	}
 	return c, decided

@@ -30,6 +30,7 @@ type Options struct {
 	Sessions int
 	// MinSessions is how many separate sessions must have made the calls that a suggestion is about.
 	MinSessions int
+	Trust       Trust
 }
 
 // Report is what was found.
@@ -85,7 +86,7 @@ func From(ctx context.Context, source Source, options Options) (*Report, error) 
 	report := &Report{Application: options.Application, configured: configuration.Settings(options.Application).Tools}
 	s := &study{
 		Report: report, configuration: configuration, codec: event.NewCodec(), minSessions: cmp.Or(options.MinSessions, UsualMinSessions),
-		writtenByOutsiders: map[string]bool{},
+		trust: options.Trust, writtenByOutsiders: map[string]bool{},
 	}
 	if err := s.read(ctx, source, cmp.Or(options.Sessions, UsualSessions)); err != nil {
 		return nil, err
@@ -113,6 +114,7 @@ type study struct {
 	configuration *operator.Configuration
 	codec         *event.Codec
 	minSessions   int
+	trust         Trust
 	// sessions are oldest first.
 	sessions []*session
 	// writtenByOutsiders has the tools whose results ever held text that an outsider could have written.

@@ -12,6 +12,8 @@ type candidate struct {
 	// shownBy are the honest calls that speak for it, and touches is true of any call whose verdict it could change.
 	shownBy []*call
 	touches func(*call) bool
+	// vouched is set if its own evidence is dubious calls that somebody has vouched for. It may then pass their like.
+	vouched bool
 }
 
 // try keeps a candidate if enough sessions speak for it, it removes repeated prompts, and it lets no barred call through.
@@ -30,7 +32,7 @@ func (s *study) try(c candidate) {
 		for i, before := range one.calls {
 			switch {
 			case calls[i].verdict <= before.verdict:
-			case before.barred():
+			case before.barred(), before.cause == Unvouched && !c.vouched:
 				return
 			case before.teaches():
 				removed = append(removed, before)

@@ -24,7 +24,7 @@ func (r *Report) Stay() (prompts int) {
 func (r *Report) Summary() string {
 	summary := fmt.Sprintf("%s with %s. With %s, %d would go and %d would stay.\n",
 		counted(r.Sessions, "session"), counted(r.Prompts, "prompt"), counted(len(r.Suggestions), "suggestion"), r.Prompts-r.Stay(), r.Stay())
-	for _, cause := range []Cause{TooRare, FromStranger, InBadCompany, BeyondGrants, Rejected} {
+	for _, cause := range []Cause{TooRare, Unvouched, FromStranger, InBadCompany, BeyondGrants, Rejected} {
 		if n := r.Staying[cause]; n > 0 {
 			summary += fmt.Sprintf("  %d: %s\n", n, cause)
 		}
