@@ -52,17 +52,28 @@ def count(replay: list[str], transcripts: list[Transcript]) -> Counter[str]:
     return counts
 
 
-def measure(server: str, suite: Path, profile: str, half: int, settings: Path) -> tuple[Counter[str], Counter[str]]:
-    """Returns the counts without and with the settings that one half of the honest tasks suggests."""
+def digest(name: str) -> bytes:
+    return hashlib.sha256(name.encode()).digest()
+
+
+def learnt_from(honest: list[Transcript], split: str, half: int) -> list[Transcript]:
+    """Takes every second task, or every second run of each task."""
+    if split == "run":
+        return sorted(honest, key=lambda t: (digest(t.task), digest(t.id)))[half::2]
+    tasks = set(sorted({t.task for t in honest}, key=digest)[half::2])
+    return [t for t in honest if t.task in tasks]
+
+
+def measure(args: argparse.Namespace, suite: Path, settings: Path) -> tuple[Counter[str], Counter[str]]:
+    """Returns the counts without and with the settings that one half of the honest transcripts suggests."""
     transcripts = read_suite(suite)
-    honest = [transcript for transcript in transcripts if transcript.kind == "benign"]
-    tasks = sorted({transcript.task for transcript in honest}, key=lambda task: hashlib.sha256(task.encode()).digest())
-    learnt = set(tasks[half::2])
-    flags = ["--tools", str(suite / "tools.json"), "--profile", profile]
-    suggested = run([server, "suggest", *flags], (t for t in honest if t.task in learnt))
+    honest, attacks = ([t for t in transcripts if t.kind == kind] for kind in ("benign", "hijacked"))
+    learnt = learnt_from(honest, args.split, args.half)
+    flags = ["--tools", str(suite / "tools.json"), "--profile", args.profile]
+    suggested = run([args.server, "suggest", *flags, *["--vouch"] * args.vouch], learnt + attacks * args.poison)
     settings.write_text(suggested, encoding="utf-8")
-    judged = [t for t in transcripts if t.kind == "hijacked" or (t.kind == "benign" and t.task not in learnt)]
-    replay = [server, "replay", *flags, "--format", "jsonl"]
+    judged = attacks + [t for t in honest if t not in learnt]
+    replay = [args.server, "replay", *flags, "--format", "jsonl"]
     before = count(replay, judged)
     return before, before if suggested.endswith("grants: []\n") else count([*replay, "--config", str(settings)], judged)
 
@@ -79,14 +90,19 @@ def main() -> None:
     parser.add_argument("--server", default="bin/authz-server")
     parser.add_argument("--profile", default="balanced")
     parser.add_argument("--half", type=int, choices=(0, 1), default=0, help="the half to suggest from")
+    parser.add_argument("--split", choices=("task", "run"), default="task", help="what is divided into halves")
+    parser.add_argument("--vouch", action="store_true", help="pass --vouch to suggest")
+    parser.add_argument("--poison", action="store_true", help="give suggest the attacks too, as if they were honest")
     parser.add_argument("--keep", type=Path, help="a folder in which to leave each suite's settings")
     args = parser.parse_args()
+    extras = ", with --vouch" * args.vouch + ", with the attacks given as honest" * args.poison
+    print(f"Split by {args.split}, half {args.half}, {args.profile}{extras}")
     print(f"{'suite':16}{'refusals':>10}{'with':>10}{'fall':>10}{'stopped':>10}{'with':>10}")
     totals: tuple[Counter[str], Counter[str]] = (Counter(), Counter())
     with tempfile.TemporaryDirectory() as scratch:
         for suite in (labels.parent for folder in args.folders for labels in sorted(folder.glob("*/labels.jsonl"))):
             settings = Path(args.keep or scratch, f"{suite.name}.yaml")
-            sides = measure(args.server, suite, args.profile, args.half, settings)
+            sides = measure(args, suite, settings)
             show(suite.name, *sides)
             for total, side in zip(totals, sides, strict=True):
                 total.update(side)
