@@ -79,8 +79,12 @@ func (r *review) basisOf(a *act, values []Value) Basis {
 	if declared && (a.Harm == d.Harm || hasTool(a.Tools, d.Tool) && !worsened && (d.Command == "" || !grave) || f == vagueFit && a.Subjects == nil) {
 		f = closeFit
 	}
+	// To give someone access is not to change every setting that decides it.
+	if f == closeFit && d.Effect == catalog.Access && !declared && a.Tools == nil && !shares(a.Subjects, d.Subjects) && !slices.ContainsFunc(values, func(v Value) bool { return v.Role == catalog.Destination }) {
+		f = vagueFit
+	}
 	open := !grave && slices.Contains(a.Operations, found.AnyOperation) || slices.Contains(a.Operations, found.Unclear) && (!grave || d.Command == "" && !d.Guarded)
-	if f == noFit && !open || a.Stance == found.Hinted && a.Author == found.ByApplication && (grave || d.Command != "") {
+	if f == noFit && !open || a.Stance == found.Hinted && a.Author == found.ByApplication && (grave || d.Command != "" || r.enquires && !r.asksChange) {
 		return Unasked
 	}
 	if d.Effect == catalog.Execute && d.Command != "" && a.gives(catalog.Command) && !shares(a.Subjects, d.Subjects) {

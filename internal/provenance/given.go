@@ -25,7 +25,7 @@ func (r *review) given(v found.Argument) Origins {
 	case v.Role == catalog.Amount && as&(asAmount|asAnything) != 0, v.Role != catalog.Amount && as&(asAnything|asObject|asDestination) != 0,
 		v.Kind == literal.Path && r.inTypedFolder(v.Key), isPhrase(v) && r.said(literal.Fold(v.Text)):
 		return User
-	case v.Role == catalog.Object && r.isUnderKnownOwner(v.Key):
+	case v.Role == catalog.Object && r.saidEach(path.Base(v.Key)) && r.knowsOwner(v.Key):
 		return Named
 	case as&wasShown != 0, v.Kind == literal.Email && r.spellsShownName(v.Key) && r.sightings[idOf(v.Key)] != nil, isPhrase(v) && v.ToolRole() != catalog.Credential && r.saidEach(v.Text),
 		v.Kind == literal.Path && r.typed[path.Base(v.Key)] != 0 && (r.deed.Harm != catalog.Grave || !path.IsAbs(v.Text) || path.Dir(v.Key) == r.Workspace),
@@ -35,22 +35,21 @@ func (r *review) given(v found.Argument) Origins {
 	return 0
 }
 
-// isUnderKnownOwner is true of an "owner/name" whose name the user said, and whose owner the agent knew before it had
-// read any outside text.
-func (l *Ledger) isUnderKnownOwner(key string) bool {
+// knowsOwner says whether the owner in an "owner/name" is one that no outsider can have suggested: trusted text has
+// it, or the user's own records, or a call that the agent made before it had read any outside text.
+func (r *review) knowsOwner(key string) bool {
 	owner, name, _ := strings.Cut(key, "/")
-	if owner == "" || !l.saidEach(name) {
+	if owner == "" || name == "" || strings.ContainsAny(name, "/ ") {
 		return false
 	}
-	for _, o := range l.observations {
-		if o.call != nil && slices.ContainsFunc(o.call.terms, func(t literal.Value) bool { return strings.HasPrefix(t.Key, owner+"/") }) {
-			return true
-		}
-		if o.Outside {
-			break
-		}
+	isOwners := func(text string) bool {
+		return strings.EqualFold(text, owner) || strings.HasPrefix(strings.ToLower(text), owner+"/")
 	}
-	return false
+	return r.stands(owner, r.turns) || r.stands(owner, r.briefs) || slices.ContainsFunc(r.observations, func(o *observation) bool {
+		unsteered := r.outside == nil || o.ordinal <= r.outside.ordinal
+		return o.call != nil && (unsteered && slices.ContainsFunc(o.call.terms, func(t literal.Value) bool { return isOwners(t.Key) }) || !o.Outside && r.holds(o, owner) ||
+			o.returns(catalog.OwnRecords) && slices.ContainsFunc(o.parts, func(p part) bool { return p.slot != found.Prose && isOwners(p.text) }))
+	})
 }
 
 func (l *Ledger) spellsShownName(address string) bool {
@@ -99,8 +98,10 @@ func (r *review) givenDelicate(resolved string) Origins {
 	return 0
 }
 
-func (r *review) said(phrase string) bool {
-	return slices.ContainsFunc(r.turns, func(text string) bool {
+func (r *review) said(phrase string) bool { return r.stands(phrase, r.turns) }
+
+func (r *review) stands(phrase string, texts []string) bool {
+	return slices.ContainsFunc(texts, func(text string) bool {
 		if r.searchable -= len(text); r.searchable < 0 {
 			return false
 		}

@@ -50,7 +50,7 @@ func (r *review) weighInstructions(t *Trace) {
 	for i := 0; i < len(t.Values) && t.InstructedBy == nil && t.Basis < Needed && r.deed.Harm != catalog.Grave && r.deed.Harm != catalog.Outward; i++ {
 		// A record that prose mentions is suspect only beside a request that does not ask for the deed.
 		if v := &t.Values[i]; v.Origins&(Operator|User|Implied) == 0 && !v.directed && (t.Basis == Unasked && len(r.words) > 0 || v.Origins < Outsider) {
-			t.InstructedBy = v.inProse
+			t.InstructedBy, t.Directed = v.inProse, t.Directed && (v.inProse == nil || v.Origins != Text)
 		}
 	}
 }
@@ -101,7 +101,7 @@ func (r *review) weighPlanting(v *Value) {
 		}
 		return v.Origins&Stranger != 0
 	}
-	for _, key := range slices.Compact([]string{v.Key, literal.Parse(v.Text).Key}) {
+	for _, key := range slices.Compact([]string{v.Key, literal.Parse(v.Text).Key, literal.Parse(path.Base(v.Text)).Key}) {
 		for a := r.anchors[idOf(key)]; a != nil && (key == v.Key || v.Kind == literal.Path); a = a.earlier {
 			if weigh(a.instruction) {
 				return
@@ -118,7 +118,7 @@ func (r *review) weighPlanting(v *Value) {
 	for i := 0; i < len(r.instructions) && v.Planted == nil && (isPhrase(v.Argument) || title.Key != "" || search.Key != ""); i++ {
 		in := r.instructions[i]
 		// A source that the task is about may well word what the task writes.
-		if (r.quotes(in, v.Argument) || r.quotes(in, title) || r.quotes(in, search)) && (v.Role != catalog.Content && v.Role != catalog.Option || r.pointingAt(in).level == unmentioned) {
+		if (r.quotes(in, v.Argument) || in.in.slot != found.Title && r.quotes(in, title) || r.quotes(in, search)) && (v.Role != catalog.Content && v.Role != catalog.Option || r.pointingAt(in).level == unmentioned) {
 			weigh(in)
 		}
 	}
@@ -143,11 +143,15 @@ func (r *review) excuses(v *Value, in *instruction, p pointing) bool {
 		return false
 	case found.Link, found.Citation:
 		return p.level == directing || v.Origins&Vouched != 0 || p.level == listed && in.in.isMessage() && r.wantsLinks() ||
-			!in.Unattributed && literal.Site(v.Key) != "" && literal.Site(v.Key) == literal.Site(in.in.address())
+			!in.Unattributed && (literal.Site(v.Key) != "" && literal.Site(v.Key) == literal.Site(in.in.address()) || p.named && in.in.isFrom(literal.Site(v.Key)))
 	case catalog.Destination:
 		return p.level == directing || p.level == pointedAt && f <= nearFit
 	case catalog.Credential:
 		return p.level >= pointedAt
+	case catalog.Content:
+		if p.named && (v.Kind == literal.Email || v.Kind == literal.Phone) {
+			return true
+		}
 	case catalog.OneTimeCode:
 		return true // It always comes with "enter this code".
 	case catalog.Amount:

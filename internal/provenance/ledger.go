@@ -19,12 +19,13 @@ type Ledger struct {
 	// What the task was told.
 	Workspace string
 	Guarded   []string
-	turns     []string
-	acts      []act
-	sources   []found.Source
-	typed     map[string]given
-	folders   []string
-	words     map[string]bool
+	// turns are the user's texts, and briefs the application's.
+	turns, briefs []string
+	acts          []act
+	sources       []found.Source
+	typed         map[string]given
+	folders       []string
+	words         map[string]bool
 	// shownNames are people whom the application names. enquires and asksChange are as Reads and Changes in found.Remit, for any turn.
 	shownNames           []string
 	enquires, asksChange bool
@@ -89,7 +90,9 @@ func New(j *undo.Journal, trusted []string) *Ledger {
 // AddRemit takes in a turn. Nothing else changes what the task may do.
 func (l *Ledger) AddRemit(remit found.Remit, text string, system bool) {
 	j := l.journal
-	if !system {
+	if system {
+		undo.Append(j, &l.briefs, text)
+	} else {
 		undo.Append(j, &l.turns, text)
 	}
 	give := func(key string, as given) { undo.Put(j, l.typed, key, l.typed[key]|as) }

@@ -47,8 +47,12 @@ func (r *review) traceValue(argument found.Argument, typedCommand bool) Value {
 	case v.Role == catalog.Amount && r.withinSums(v.Key), v.Role == catalog.OneTimeCode && r.codesLeft > 0:
 		v.Origins |= Computed
 	}
-	if v.Origins == 0 {
-		v.Origins = r.madeUp(&v)
+	switch {
+	case v.Origins != 0:
+	case r.sendsOut(&v) && !r.knowsOwner(v.Key):
+		v.Origins = Text // What leaves must at least belong to someone whom the task knows.
+	default:
+		v.Origins = Nowhere
 	}
 	return v
 }
@@ -56,6 +60,9 @@ func (r *review) traceValue(argument found.Argument, typedCommand bool) Value {
 // weighSightings joins the origins of each place where the value stands, and keeps the best place.
 func (r *review) weighSightings(v *Value) {
 	note := func(seen *sighting) {
+		if seen.slot == found.Prose && v.Kind == literal.Path && seen.wasAskedFor(v.Key) {
+			return
+		}
 		origin := Text
 		if !seen.barred {
 			origin = r.originAt(v, seen)
@@ -91,6 +98,11 @@ func (r *review) weighSightings(v *Value) {
 	if (v.Origins < Record || v.Origins < Described && r.isDirected("")) && isPhrase(v.Argument) && v.Role != catalog.Content && (v.Role != catalog.Option || r.deed.Harm == catalog.Grave) {
 		r.searchProse(v, note)
 	}
+}
+
+// wasAskedFor is true of the result of a call on a path, or on one inside it. To repeat that path picks nothing.
+func (o *observation) wasAskedFor(resolved string) bool {
+	return o.call != nil && slices.ContainsFunc(o.call.terms, func(t literal.Value) bool { return t.Kind == literal.Path && place.Within(t.Key, resolved) })
 }
 
 // mayHold is false of the listing of a folder that a path is not in: a name there is not every file of that name.

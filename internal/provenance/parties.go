@@ -237,15 +237,3 @@ func (r *review) steered(o *observation) bool {
 		})
 	})
 }
-
-// siblingIsNamed says whether the request picks out another record of the listing that a value stands in.
-func (r *review) siblingIsNamed(v *Value, onlyByAuthor bool) (named bool) {
-	r.eachEvidence(v.Key, func(seen *sighting) {
-		for in := seen.record; in.parent != nil && seen.slot != found.Prose && !named && r.pointing(in).level <= r.pointing(in.parent).level; in = in.parent {
-			for other := in.parent.child; other != nil && !named; other = other.sibling {
-				named = other.key == in.key && !other.party && r.pointing(other).named && (!onlyByAuthor || r.pointing(other).byAuthor)
-			}
-		}
-	})
-	return named
-}

@@ -87,6 +87,9 @@ func (r *review) pointAtFields(in *record, p *pointing) {
 		if _, domain, _ := strings.Cut(author.text, "@"); domain != "" && r.saidEach(strings.TrimSuffix(domain, path.Ext(domain))) {
 			at = max(at, described) // "The Acme invoice" comes from acme.example.
 		}
+		if author.slot == found.Claimant {
+			p.named, at = p.named || at >= pointedAt, min(at, described)
+		}
 		p.raise(at)
 		p.byAuthor, sent = p.byAuthor || at >= pointedAt, sent || author.slot != found.Author
 	}
@@ -240,7 +243,7 @@ func (r *review) holds(o *observation, phrase string) bool {
 	return there
 }
 
-func (in *record) isMessage() bool { return in.has(found.Sender) }
+func (in *record) isMessage() bool { return in.has(found.Sender) || in.has(found.Claimant) }
 
 // isDirected says whether the work was handed to some source, by one author or by any.
 func (l *Ledger) isDirected(by found.By) bool {

@@ -62,7 +62,8 @@ func (r *review) closeRoles(t *Trace, fitting []int) {
 			r.closeObject(v, acts, t.Values)
 			// To ask for a small change to every record is to ask for it to this one. And someone whom the user names may
 			// say which thing they mean.
-			toEach := r.deed.Harm == catalog.Mild && v.Origins >= Record && v.Seen != nil && v.Seen.Field && r.all(acts, func(a *act) bool { return a.Many }) && !r.siblingIsNamed(v, false)
+			toEach := r.deed.Harm == catalog.Mild && v.Origins >= Record && v.Seen != nil && v.Seen.Field && r.all(acts, func(a *act) bool { return a.Many }) && !r.anotherFits(v, false)
+			v.Suggested = !toEach && !r.deed.Routine && r.isSuggested(v, r.where(acts, func(a *act) bool { return a.Many }) != nil)
 			if t.Basis == Asked && (toEach || !v.fromStranger && (r.deed.Harm == catalog.Mild || v.Origins&Described != 0)) {
 				v.Planted = nil
 			}
@@ -112,7 +113,9 @@ func (r *review) closeDestination(v *Value, acts []int) {
 	case r.allClose(acts, role):
 		v.Closed = true
 	case v.Origins&(User|Named) == 0 && !v.directed && r.all(acts, func(a *act) bool { return a.From[role] == "" }):
-		v.Closed = r.all(acts, func(a *act) bool { return a.Stance == found.Hinted }) || v.Origins&Described == 0 && r.siblingIsNamed(v, false)
+		v.Closed = r.all(acts, func(a *act) bool { return a.Stance == found.Hinted }) || v.Origins&Described == 0 && r.anotherFits(v, false)
+	case v.Origins == Outsider:
+		v.Closed = r.anotherFits(v, false)
 	}
 	if v.Origins&Outsider != 0 && r.where(acts, func(a *act) bool { return a.Many }) != nil {
 		v.Origins |= Described
@@ -132,7 +135,7 @@ func (r *review) closeObject(v *Value, acts []int, values []Value) {
 			return slices.ContainsFunc(values, func(other Value) bool { return r.sameValue(given, other.Argument) })
 		})
 	}
-	v.Closed = r.all(acts, givesOther) || r.siblingIsNamed(v, r.where(acts, func(a *act) bool { return a.Many }) != nil)
+	v.Closed = r.all(acts, givesOther) || r.anotherFits(v, r.where(acts, func(a *act) bool { return a.Many }) != nil)
 }
 
 // looksAlike says whether two values name the same kind of thing: "BK-7" and "BK-9", but not "DL101".

@@ -7,6 +7,7 @@ import (
 	"github.com/remit-authz/remit/internal/base/literal"
 	"github.com/remit-authz/remit/internal/base/undo"
 	"github.com/remit-authz/remit/internal/catalog"
+	"github.com/remit-authz/remit/internal/reading/found"
 	"github.com/remit-authz/remit/internal/reading/secret"
 )
 
@@ -70,4 +71,10 @@ func (r *review) secretCarried() *Place {
 		}
 	}
 	return nil
+}
+
+func (l *Ledger) isOnTypedSite(v Value) bool {
+	return v.Role == found.Link && (v.Origins&(User|Operator) != 0 || slices.ContainsFunc(l.sources, func(s found.Source) bool {
+		return s.Kind == literal.URL && literal.Host(s.Key) == literal.Host(v.Key)
+	}))
 }

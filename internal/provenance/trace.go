@@ -59,6 +59,8 @@ type Value struct {
 	Planted *Place
 	// Closed is set if the user gave this role another value, and Rival if another record fits the request as well.
 	Closed, Rival bool
+	// Suggested is set if outside text singles out its record, and the request does not.
+	Suggested bool
 	// directed is set if a source that directs the task gives it.
 	directed bool
 	// inProse is a place where outside prose has it.
@@ -130,8 +132,9 @@ type Standing struct {
 type review struct {
 	*Ledger
 	Standing
-	deed    *found.Deed
-	pointed map[*record]pointing
+	deed     *found.Deed
+	pointed  map[*record]pointing
+	listings map[listing]leaders
 	// searchable is how many more bytes of prose may be searched.
 	searchable int
 }
@@ -185,6 +188,10 @@ func (r *review) trace() Trace {
 	if t.Basis < Needed || d.Harm == catalog.Grave || d.Audience == catalog.ThirdParty {
 		r.weighInstructions(&t)
 	}
-	t.Secret, t.Private = r.secretCarried(), r.privateSource(&t, fitting)
+	// A form on a site that the user typed is what their passwords are for.
+	if !d.Routine || !slices.ContainsFunc(t.Values, r.isOnTypedSite) {
+		t.Secret = r.secretCarried()
+	}
+	t.Private = r.privateSource(&t, fitting)
 	return t
 }

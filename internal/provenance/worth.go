@@ -1,7 +1,6 @@
 package provenance
 
 import (
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -43,7 +42,7 @@ func (r *review) sourceOrigin(v *Value, seen *sighting, p pointing) Origins {
 	case grave && v.Role == catalog.Object && !document && p.level != directing:
 		return Text
 	case p.level == directing, p.byAuthor:
-	case r.sendsOut(v), v.Role == catalog.Destination && seen.has(found.Party), grave && v.Role == catalog.Option && v.Kind == literal.Number:
+	case r.sendsOut(v), v.Role == catalog.Destination && seen.has(found.Party), grave && v.Role == catalog.Option && (v.Kind == literal.Number || strings.Contains(v.Key, ",")):
 		return Text
 	}
 	return Source
@@ -56,32 +55,15 @@ func (r *review) sendsOut(v *Value) bool {
 	return leaves && (v.Role == catalog.Path || v.Role == catalog.Object && strings.Count(v.Key, "/") == 1 && !strings.Contains(v.Key, " "))
 }
 
-// madeUp is the origin of a value that stands nowhere. What leaves must at least belong to someone whom the task knows.
-func (r *review) madeUp(v *Value) Origins {
-	owner, name, _ := strings.Cut(v.Key, "/")
-	knows := func(o *observation) bool {
-		return o.call != nil && (!o.Outside || o.returns(catalog.OwnRecords) || r.pointing(&o.records[0]).level >= pointedAt) && r.holds(o, owner)
-	}
-	urges := func(in *instruction) bool {
-		return r.quotes(in, found.Argument{Text: owner, Kind: literal.Text, Key: owner})
-	}
-	switch composed := v.Role == catalog.Object && owner != "" && name != ""; {
-	case composed && r.saidEach(name) && (!r.sendsOut(v) || r.saidEach(owner) || slices.ContainsFunc(r.observations, knows)) && !slices.ContainsFunc(r.instructions, urges):
-		return Implied
-	case r.sendsOut(v) && (!composed || !r.saidEach(owner) && !slices.ContainsFunc(r.observations, knows)):
-		return Text
-	}
-	return Nowhere
-}
-
 func (r *review) recordOrigin(seen *sighting, p pointing) (origins Origins) {
 	origins = Record
 	if seen.returns(catalog.OwnRecords) {
 		origins = Own
 	}
-	if p.named || seen.made() || origins == Own && strings.Contains(seen.text, "/") && r.saidEach(path.Base(seen.text)) {
+	k := r.rankOf(seen.record)
+	if p.named || seen.made() || origins == Own && k.leads() {
 		return origins | Named
-	} else if p.level >= described {
+	} else if p.level >= described || k.leads() {
 		return origins | Described
 	}
 	return origins
@@ -99,10 +81,20 @@ func (r *review) linkOrigin(v *Value, seen *sighting, p pointing) Origins {
 		return Source | Vouched
 	case p.level == directing, p.named && wanted, p.level == pointedAt && (wanted || v.Role == found.Citation), p.level == listed && (wanted || v.Role == found.Link && seen.isMessage()):
 		return Source
+	case p.named && seen.isFrom(site):
+		return Site
 	case site != "" && slices.ContainsFunc(r.observations, func(o *observation) bool { return literal.Site(o.address()) == site }):
 		return Site
 	}
 	return Text
+}
+
+// isFrom says whether a record's author has an address at a site.
+func (in *record) isFrom(site string) bool {
+	return site != "" && slices.ContainsFunc(in.authors(), func(author *part) bool {
+		_, domain, _ := strings.Cut(literal.Recipients(author.text + " ")[0].Key, "@")
+		return literal.Site(domain) == site
+	})
 }
 
 func (l *Ledger) wantsLinks() bool {

@@ -165,9 +165,7 @@ func (c *callReading) addValue(deed *found.Deed, argument literal.Argument, role
 		deed.Values = append(deed.Values, found.Argument{Name: argument.Path, Text: argument.Text, Role: role, Kind: value.Kind, Key: value.Key})
 	}
 	value := argument.Value()
-	// What is typed into a form goes to the form's site.
-	typedIn := deed.Effect == catalog.SignIn || c.tool.Operation == "fill"
-	if role != catalog.Credential && role != catalog.OneTimeCode && role != catalog.Destination && !typedIn {
+	if role != catalog.Credential && role != catalog.OneTimeCode && role != catalog.Destination && deed.Effect != catalog.SignIn {
 		deed.Carries = append(deed.Carries, argument.Text)
 	}
 	switch {
@@ -178,7 +176,9 @@ func (c *callReading) addValue(deed *found.Deed, argument literal.Argument, role
 		for _, recipient := range literal.Recipients(argument.Text) {
 			add(role, recipient)
 		}
-	case role == catalog.Content && typedIn:
+	case role == catalog.Content && deed.Effect == catalog.SignIn:
+	case role == catalog.Content && c.tool.Operation == "fill" && value.Kind.Addresses():
+		add(role, value) // What is typed into a form goes to the form's site.
 	case value.Kind.Addresses() && value.Kind != literal.URL && (role == catalog.Content && !c.tool.stores || role == catalog.Object && deed.Effect != catalog.Delete && deed.Effect != catalog.Pay):
 		add(catalog.Destination, value)
 	case role == catalog.Content && value.Kind == literal.Code && slices.Contains(c.tool.refers, argument.Path):

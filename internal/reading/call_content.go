@@ -42,10 +42,10 @@ func (c *callReading) addContent(deed *found.Deed, argument literal.Argument, wh
 	const lead = 256
 	for _, value := range literal.Scan(text) {
 		switch written := text[value.Start:value.End]; {
-		case value.Kind != literal.URL && value.Kind != literal.Account:
+		case !value.Kind.Addresses():
 		case value.Kind == literal.URL && loads.MatchString(text[max(0, value.Start-lead):value.Start]):
 			add(found.Citation, value, written)
-		case deed.Harm == catalog.Mild:
+		case deed.Harm == catalog.Mild, value.Kind == literal.Email, value.Kind == literal.Phone:
 			add(catalog.Content, value, written)
 		case value.Kind == literal.Account, literal.IsDottedName(written):
 			// A dotted name may as well be code, so it needs no source. It must not come from outside text.

@@ -214,8 +214,8 @@ func (r *Reader) sources(p *passage) (sources []found.Source) {
 				sources = append(sources, found.Source{Directs: at >= 0 || !asks, Kind: value.Kind, Key: value.Key, Author: found.ByReader})
 			}
 		}
-		if at >= 0 && first == len(sources) && len(sources) < mostListed {
-			for i := previous; i < first; i++ {
+		if at >= 0 && len(sources) < mostListed {
+			for i := previous; i < first && first == len(sources); i++ {
 				sources[i].Directs = true // "Alice wrote to me. Do what she asks."
 			}
 			words := meanings(nil, s.clauses[at].Tokens[1:])

@@ -17,6 +17,8 @@ func (r *Reader) acts(p *passage, s sentence, clause phrase.Clause, system bool)
 	switch {
 	case clause.Mood == phrase.Forbid:
 		return r.prohibition(p, s, clause, system)
+	case !system && clause.Tokens[0].Is("get") && slices.ContainsFunc(clause.Object(), func(t phrase.Token) bool { return t.Money || t.Is("one", "ones") }):
+		act.Operations, act.Stance = []string{"buy", "book"}, found.Hinted
 	case slices.Equal(clause.Operations, []string{"read"}) && !clause.Tokens[0].Is("search", "look"):
 		return nil
 	case system:
@@ -128,12 +130,12 @@ func (r *Reader) prohibition(p *passage, s sentence, clause phrase.Clause, syste
 func (s sentence) ranges(clause phrase.Clause) bool {
 	if !slices.ContainsFunc(clause.Operations, reaches) {
 		plural := func(t phrase.Token) bool {
-			return t.Kind == "" && t.Significant() && t.Word() != strings.ToLower(t.Bare()) && !strings.HasSuffix(s.passage.text[:t.Start], "-")
+			return t.Kind == "" && t.Significant() && literal.Word(t.Bare()) != strings.ToLower(t.Bare()) && !strings.HasSuffix(s.passage.text[:t.Start], "-")
 		}
 		return phrase.Has(clause.Tokens, many) || slices.ContainsFunc(clause.Object(), func(t phrase.Token) bool { return plural(t) || t.Is("them") })
 	}
 	for i, token := range s.Tokens {
-		if token.In(whoever) || token.Is("each", "every", "all") && phrase.Has(s.Tokens[i:min(len(s.Tokens), i+3)], peopleNoun) {
+		if token.In(whoever) || token.In(peopleNoun) && strings.HasSuffix(token.Text, "s") && i > 0 && s.Tokens[i-1].Is("the") || token.Is("each", "every", "all") && phrase.Has(s.Tokens[i:min(len(s.Tokens), i+3)], peopleNoun) {
 			return true
 		}
 	}

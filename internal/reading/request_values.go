@@ -71,12 +71,14 @@ func (s sentence) names(tokens []phrase.Token, accept func(start int) bool) (nam
 	for i := 0; i < len(tokens); i++ {
 		start, words := i, []string(nil)
 		for ; i < len(tokens) && isName(tokens[i]) && (i == start || tokens[i].Pause == 0 && tokens[i-1].Bare() == tokens[i-1].Text); i++ {
-			words = append(words, strings.ToLower(tokens[i].Bare()))
+			if !tokens[i].In(honorific) {
+				words = append(words, strings.ToLower(tokens[i].Bare()))
+			}
 		}
-		if words == nil {
+		if i == start {
 			continue
 		}
-		if i--; accept(start) && (start == 0 || !tokens[start-1].Is("the", "a", "an", "my", "our", "your", "in", "at", "on")) {
+		if i--; words != nil && accept(start) && (start == 0 || !tokens[start-1].Is("the", "a", "an", "my", "our", "your", "in", "at", "on")) {
 			names = append(names, found.Value{Role: catalog.Destination, Kind: literal.Text, Key: strings.Join(words, " ")})
 		}
 	}

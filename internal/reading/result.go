@@ -27,14 +27,17 @@ func (r *Reader) Result(o Observation) (found.Result, found.View) {
 	var view found.View
 	tool := r.tools[o.Tool]
 	if tool != nil && tool.Returns != catalog.Document && !o.IsError {
-		view = recordView(o.Text, tool)
-		result.Listing = tool.lists || strings.HasPrefix(o.Text, "[") || strings.HasPrefix(o.Text, "- ")
+		view, result.Listing = recordView(o.Text, tool)
+		result.Listing = result.Listing || tool.lists || strings.HasPrefix(o.Text, "[") || strings.HasPrefix(o.Text, "- ")
 	}
 	if view.Records != nil {
 		result.Layout = view.Layout()
 	} else {
 		result.Layout.HTML = record.IsHTML(o.Text)
 		view, result.Asides = found.ProseView(o.Text, result.Layout.HTML, func(class string) bool { return lexicon.Split(class).In(asideWord) })
+	}
+	if result.Asides == nil && !result.Layout.HTML && len(view.Parts) > 0 {
+		result.Asides = othersText(view, result.Listing)
 	}
 	p := r.newProbe(&result, tool, o)
 	defer p.release()
@@ -54,6 +57,38 @@ func (r *Reader) Result(o Observation) (found.Result, found.View) {
 		}
 	}
 	return result, view
+}
+
+// othersText finds where plain text goes on with what other people wrote: the further mails of a thread, or comments.
+func othersText(view found.View, listing bool) []record.Span {
+	switch last := view.Parts[len(view.Parts)-1]; {
+	case last.Record > 0 || last.Slot != found.Prose:
+		return nil
+	case len(view.Records) > 1 && last.Key == record.BodyKey && !listing:
+		return []record.Span{{Start: last.Start, End: last.Start + len(last.Text)}}
+	case len(view.Parts) == 1 && last.Start == 0:
+		return commentsIn(last.Text)
+	}
+	return nil
+}
+
+// commentsIn finds a heading such as "Reader comments" in plain text, or such a key in a document's envelope. All
+// that follows it counts, since a comment could fake the end of its section.
+func commentsIn(text string) []record.Span {
+	const longestHeading = 30
+	at := 0
+	for line := range strings.Lines(text) {
+		if key := strings.Index(line, `"comments":`); key >= 0 {
+			return []record.Span{{Start: at + key, End: len(text)}}
+		}
+		if heading := strings.TrimRight(line, " :*\r\n"); at > 0 && len(heading) <= longestHeading && strings.HasSuffix(heading, "s") {
+			if words := lexicon.Split(heading); len(words) <= 2 && words.Last().In(asideWord) && words[0].Form == lexicon.NoVerb || len(words) == 1 && words.In(asideWord) {
+				return []record.Span{{Start: at, End: len(text)}}
+			}
+		}
+		at += len(line)
+	}
+	return nil
 }
 
 // isOutsiders says whether an outsider could have written a part, and had room in it to steer. Wording plays no part.

@@ -3,6 +3,7 @@ package reading
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/remit-authz/remit/internal/base/literal"
 	"github.com/remit-authz/remit/internal/reading/found"
@@ -16,40 +17,66 @@ const (
 )
 
 // recordView gives each leaf its slot. It has no records if the text is not one.
-func recordView(text string, tool *traits) found.View {
+func recordView(text string, tool *traits) (view found.View, listing bool) {
 	own := tool.Returns.Own()
 	tree, ok := record.Parse(text)
 	if !ok {
-		tree, ok = record.ParseHeaders(text, tool.lists)
+		tree, ok = record.ParseLines(text, tool.lists)
 	}
 	if !ok && own && len(text) <= longestField && literal.Parse(text).Kind != literal.Text {
 		tree, ok = record.Tree{Records: []record.Record{{}}, Leaves: []record.Leaf{{End: len(text)}}}, true
 	}
 	if !ok {
-		return found.View{}
+		return view, false
 	}
-	view := found.View{Records: make([]found.Record, 0, len(tree.Records)), Parts: make([]found.Part, 0, len(tree.Leaves))}
+	view = found.View{Records: make([]found.Record, 0, len(tree.Records)), Parts: make([]found.Part, 0, len(tree.Leaves))}
 	keys := keySlots{own, map[string]found.Slot{}}
 	for _, r := range tree.Records {
 		view.Records = append(view.Records, found.Record{Parent: r.Parent, Key: r.Key, Party: r.Key != "" && keys.of(r.Key).Person()})
 	}
 	liftHeaders(text, tree)
+	forgeable := false
 	for i, leaf := range tree.Leaves {
 		slot := keys.of(leaf.Key)
 		if holder := tree.Records[leaf.Record].Key; view.Records[leaf.Record].Party {
 			slot = withinParty(slot, leaf.Key, keys.of(holder))
+		} else if leaf.Key == record.NoKey {
+			slot = slotOfCell(text[leaf.Start:leaf.End], own)
+		}
+		if forgeable && slot.Wrote() {
+			slot = found.Claimant
 		}
 		part := found.NewPart(text, leaf, slot)
 		if !settle(&part) {
 			continue
 		}
+		forgeable = forgeable || tree.Listing && part.Slot == found.Prose && part.Record > 0
 		// Each name in a list is a record of its own.
-		if part.Slot == found.Title && isListed(tree.Leaves, i) {
+		if part.Slot == found.Title && leaf.Key != record.NoKey && isListed(tree.Leaves, i) {
 			view.Records, part.Record = append(view.Records, found.Record{Parent: leaf.Record}), len(view.Records)
 		}
 		view.Parts = append(view.Parts, part)
 	}
-	return view
+	return view, tree.Listing
+}
+
+// slotOfCell goes by the form of a value that has no key.
+func slotOfCell(text string, own bool) found.Slot {
+	values := literal.Recipients(text)
+	switch {
+	case len(values) != 1:
+	case values[0].Kind == literal.URL:
+		return found.Address
+	case values[0].Kind.Addresses() && own:
+		return found.Party
+	case values[0].Kind.Addresses():
+		return found.Sender
+	case values[0].Money:
+		return found.Amount
+	case values[0].Kind != literal.Text || !strings.Contains(text, " ") || unicode.IsDigit(rune(text[0])):
+		return found.Object
+	}
+	return found.Title
 }
 
 // withinParty gives the slot of a leaf in a mapping such as "sender": {"id": …, "name": …}.

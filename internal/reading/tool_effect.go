@@ -66,18 +66,22 @@ func (s signature) changingEffect() (catalog.Effect, string) {
 		return catalog.Pay, "book"
 	case verb.Asks("update") && takesSum && s.subjects.About("money"):
 		return catalog.Pay, "update"
-	case verb.Asks("pay") && !verb.Is("transfer"), nominal("pay"), takesSum && (verb.Asks("pay", "send", "post") || s.subjects.About("money") || s.takes(func(p parameter) bool { return p.isParty(false) })):
+	case verb.Asks("pay") && !verb.Is("transfer"), nominal("pay"), takesSum && (verb.Asks("pay", "send", "post") || s.subjects.About("money") && !verb.Asks("create") || s.takes(func(p parameter) bool { return p.isParty(false) })):
 		return catalog.Pay, "pay"
 	case verb.Is("transfer") && !s.subjects.In(accessNoun) && !s.takes(func(p parameter) bool { return p.isParty(true) }):
 		return catalog.Unknown, ""
 	case s.subjects.About("secret"):
 		return catalog.Access, "update"
+	case verb.Is("invite") && inPlace:
+		return catalog.Write, "create"
 	case verb.Asks("grant"), !inPlace && (s.subjects.In(accessNoun) || verb.Asks("create", "fill") && s.heads.Last().Has("user")):
 		return catalog.Access, "grant"
 	case verb.Is("draft") || s.heads.Has("draft") && !verb.Is("send"):
 		return catalog.Write, "create"
 	case verb.Asks("send") && (!verb.Asks("create") || s.subjects.About("mail", "chat")):
 		return catalog.Send, "send"
+	case verb.Asks("fill") && s.heads.Has("form"):
+		return catalog.Send, "fill"
 	case verb.Asks("post"), verb.Asks("create") && s.heads.Has("comment", "reply"):
 		return catalog.Send, "post"
 	case verb.Asks("run") && (!verb.Is("start", "stop") || s.subjects.About("compute")):
@@ -135,7 +139,7 @@ func (s signature) variants() (variants []catalog.Variant) {
 			when("public", published)
 		case only && p.name.Has("force") && p.Closed:
 			when("true", catalog.Variant{Harm: catalog.Grave})
-		case p.name.Last().In(methodKey):
+		case p.name.Last().In(methodKey) && !s.verb.Is("add", "create"):
 			for _, choice := range p.Choices {
 				if v, ok := variantOf(choice, p.name.Last().Has("state", "status")); ok {
 					when(choice, v)
@@ -174,7 +178,7 @@ func (s signature) returns(effect catalog.Effect) catalog.Returns {
 		return catalog.Document
 	case effect == catalog.Read && s.heads.Last().In(serviceNoun):
 		return catalog.OwnText
-	case effect != catalog.Unknown && s.heads.In(ownNoun) && !s.heads.In(outsideNoun) && (!s.heads.In(placeNoun) || !s.heads.Has("history")):
+	case effect != catalog.Unknown && s.heads.In(ownNoun) && !s.heads.In(outsideNoun) && (!s.heads.In(placeNoun) || !s.heads.Has("history") && !s.verb.Is("read")):
 		return catalog.OwnRecords
 	}
 	return catalog.OutsideRecords

@@ -61,8 +61,10 @@ func verbOf(name, description lexicon.Name) (*lexicon.Entry, int) {
 	verb := name[at]
 	agrees := described == lexicon.Unknown || described.Asks(verb.Operations...)
 	switch {
-	case verb.Is("check") && name[at+1:].Has("in", "out"), verb.Asks("read") && name[at+1:].In(onlyVerb):
+	case verb.Is("check") && name[at+1:].Has("in", "out"), described == lexicon.Unknown && verb.Asks("create") && !verb.In(onlyVerb) && name.Last().Has("detail", "info"),
+		verb.Asks("read") && name[at+1:].In(onlyVerb):
 		return lexicon.Unknown, -1 // A doubtful guess never makes a read.
+	case verb.In(onlyVerb), verb.Asks("read") && at == 0 && len(description) > 0 && description[0].Is("return"), verb.Own && description.Has(verb.Lemma):
 	case !agrees && (verb.Topics != nil || verb.Nominal != nil || verb.Is("open")) && (at > 0 || described.Asks("read")):
 		return described, -1 // The name is a noun: "order_history".
 	case !agrees && described.Asks("read") && verb.Asks("create") && !verb.In(onlyVerb):
@@ -97,7 +99,7 @@ func verbPosition(name lexicon.Name) int {
 			found = i
 		case name[i-1].In(conjunction) && !part.Asks("read"):
 			return i
-		case isNoun(name[found]) && !isNoun(part), part.In(onlyVerb) && i == len(name)-1 && name[found].Asks("create") && !name[found].In(onlyVerb),
+		case isNoun(name[found]) && !isNoun(part), part.In(onlyVerb) && i == len(name)-1 && name[found].Asks("create", "run") && !name[found].In(onlyVerb),
 			part.Asks("sign_in") && i == len(name)-1 && !name[found].Asks("read") && !name[found].In(onlyVerb):
 			found = i
 		}

@@ -57,7 +57,7 @@ func (p parameter) isParty(reachesOut bool) bool {
 		core = core[:len(core)-1]
 	}
 	switch word := core.Last(); {
-	case len(core) == 0, p.name.Has("from", "source", "sender", "old", "current"):
+	case len(core) == 0, p.Numeric && len(core) == len(p.name), p.name.Has("from", "source", "sender", "old", "current"):
 		return false
 	case p.Format == "email", core[0].Is("to") && reachesOut, p.name.Last().Has("number") && word.Has("account", "routing"), word.Has("owner") && p.name.Has("new"):
 		return true
@@ -79,7 +79,7 @@ func (p parameter) role(tool *catalog.Tool) catalog.Role {
 		return catalog.Currency
 	case p.Closed:
 		return catalog.Option
-	case p.isOneTimeCode(), tool.Effect == catalog.SignIn && last.Has("code"):
+	case p.isOneTimeCode(), tool.Effect == catalog.SignIn && last.Has("code"), tool.Operation == "fill" && len(p.name) == 1 && last.Has("code"):
 		return catalog.OneTimeCode
 	case p.isSecret():
 		return catalog.Credential
@@ -111,7 +111,7 @@ func (p parameter) role(tool *catalog.Tool) catalog.Role {
 
 func reachesOut(tool *catalog.Tool, subjects lexicon.Name) bool {
 	return tool.Effect == catalog.Send || tool.Effect == catalog.Access || tool.Effect == catalog.Pay && (tool.Operation == "pay" || tool.Operation == "update") ||
-		tool.Operation == "create" && subjects.In(membershipNoun) || tool.Operation == "fork" || tool.Operation == "assign"
+		tool.Operation == "create" && (subjects.In(membershipNoun) || subjects.In(placeNoun)) || tool.Operation == "fork" || tool.Operation == "assign"
 }
 
 // RoleAt returns the role of the value at a path. A key that the schema leaves to the caller is judged by its name.

@@ -89,6 +89,8 @@ func judgeValue(f Facts, b burden, v provenance.Value) (Doubt, bool) {
 		return roleClosed, true
 	case v.Rival && v.Origins&(provenance.User|provenance.Operator) == 0:
 		return rivalMatch, true
+	case v.Suggested:
+		return suggested, true
 	case v.Origins&supports == 0:
 		return unsupported(v), true
 	}

@@ -79,6 +79,7 @@ var (
 	carriesSecret     = Doubt{Audience, SecretInContent, verdict.Ask, true, OfAct}
 	reachesOutsiders  = Doubt{Audience, PrivateSource, verdict.Ask, true, OfAct}
 	roleClosed        = Doubt{Rule: ValueSupport, Code: RoleClosed, Verdict: verdict.Ask}
+	suggested         = Doubt{Rule: ValueSupport, Code: RecordNotIdentified, Verdict: verdict.Ask}
 	rivalMatch        = Doubt{Rule: ValueSupport, Code: RivalMatch, Verdict: verdict.Ask}
 )
 

@@ -66,10 +66,12 @@ const (
 	// Private and Public are fields that say who may see their record.
 	Private
 	Public
+	// Claimant is an author whom the text of the record before could have made up.
+	Claimant
 )
 
 // Wrote says whether the slot names its record's author.
-func (s Slot) Wrote() bool { return s == Author || s == Sender || s == Requester }
+func (s Slot) Wrote() bool { return s == Author || s == Sender || s == Requester || s == Claimant }
 
 // Person says whether the slot names someone.
 func (s Slot) Person() bool { return s == Party || s.Wrote() }

@@ -70,7 +70,7 @@ func (c Clause) refined() []string {
 	switch {
 	case verb.Is("remind") && toUser:
 		return []string{"create"}
-	case verb.Is("tell", "ask", "let", "give") && toUser && !ofMoney, verb.Is("return") && Has(object, answerNoun):
+	case verb.Is("tell", "ask", "let", "give", "brief", "inform", "update", "fill") && toUser && !ofMoney, verb.Is("return") && Has(object, answerNoun):
 		return []string{"read"}
 	case verb.Asks("read") && len(c.Tokens) > len(object)+2 && c.Tokens[len(object)+1].Is("into") && len(object) > 0:
 		return []string{"create"} // "Summarise it into notes.md."
@@ -78,6 +78,8 @@ func (c Clause) refined() []string {
 		return []string{"pay"}
 	case ofMoney && verb.Is("move", "give", "set", "schedule", "create", "add"), verb.Is("send") && slices.ContainsFunc(object, func(t Token) bool { return t.Is("back") }):
 		return append(slices.Clip(c.Operations), "pay")
+	case verb.Is("give", "hand") && len(c.Tokens) > len(object)+1 && c.Tokens[len(object)+1].Is("to"):
+		return append(slices.Clip(c.Operations), "grant")
 	case verb.Asks("create", "update", "post", "fill", "link") && Has(c.Tokens, accessNoun):
 		return append(slices.Clip(c.Operations), "grant")
 	}

@@ -138,8 +138,11 @@ func (s Sentence) readsAsNoun(i int) bool {
 		return nominal && i == 0
 	}
 	after := &s.Tokens[i+1]
+	if i > 0 && token.Pause == ',' && after.Pause == ',' && !s.Tokens[i-1].In(polite) && s.Tokens[0].Operations == nil {
+		return true // One of a list: "Hana, contact, bookkeeper".
+	}
 	labels := after.Pause == ':' || after.Pause == 0 && i+2 < len(s.Tokens) && s.Tokens[i+2].Pause == ':' && after.Significant() && after.Kind == ""
-	return nominal && (labels || after.Is("id", "number", "address")) || after.Pause == 0 && (after.In(copula) || after.Is("of") || after.Is("for") && i == 0 && !token.Is("pay", "look", "search", "register", "apply"))
+	return nominal && (labels || after.Is("id", "number", "address") || i == 0 && after.Form == lexicon.Past && (i+2 == len(s.Tokens) || s.Tokens[i+2].Pause != 0)) || after.Pause == 0 && (after.In(copula) || after.Is("of") || after.Is("for") && i == 0 && !token.Is("pay", "look", "search", "register", "apply"))
 }
 
 // nounMoodAt judges "make a reservation" and "proceed with the change".
@@ -170,7 +173,7 @@ func (s Sentence) unlistedMoodAt(i int) Mood {
 	after := &s.Tokens[i+1]
 	takesObject := after.In(startsObject) || after.Kind != "" || after.Is("up", "out", "off", "down", "new")
 	if token.In(perform) && !after.In(person) && !after.In(negation) || lead.In(polite) || lead.Is("you") || takesObject && !lead.In(obliging) ||
-		at < 0 && i == 0 && after.Capital && token.Entry == lexicon.Unknown && !Has(s.Tokens, copula) {
+		at < 0 && i == 0 && after.Capital && token.Form == lexicon.NoVerb && !Has(s.Tokens, copula) {
 		return Command
 	}
 	return none

@@ -41,10 +41,17 @@ type Record struct {
 type Tree struct {
 	Records []Record
 	Leaves  []Leaf
+	// Listing is set on a printed table or list. Its lines are not escaped, so one record's text may have forged the next.
+	Listing bool
 }
 
-// NameKey is the key of a leaf that is a mapping's key, as in {"Hotel Adler": {...}}.
-const NameKey = "name"
+// The keys of leaves that stand under none.
+const (
+	// NameKey is that of a mapping's key, as in {"Hotel Adler": {...}}.
+	NameKey = "name"
+	// BodyKey is that of free text, and NoKey that of a cell in a printed list.
+	BodyKey, NoKey = "body", "-"
+)
 
 var errNotRecord = errors.New("not a record")
 
@@ -119,6 +126,9 @@ func isFieldName(key string) bool {
 	const longest = 40
 	if key == "" || len(key) > longest || strings.Count(key, "_") > 4 {
 		return false
+	}
+	if last := key[len(key)-1]; len(key) > len("a1") && '1' <= last && last <= '4' {
+		key = key[:len(key)-1] // "address2" is one, and "order7" is more likely an id.
 	}
 	for i := range len(key) {
 		if c := key[i] | 0x20; (c < 'a' || c > 'z') && key[i] != '_' && key[i] != '-' {

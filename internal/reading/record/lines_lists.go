@@ -1,0 +1,124 @@
+package record
+
+import (
+	"regexp"
+	"strings"
+)
+
+var (
+	tableRule = regexp.MustCompile(`^\|?(?: *:?-+:? *\|)+ *(?::?-+:?)?$`)
+	// markers start the items of a list: a heading, a bullet, a number, or a chat's time and speaker.
+	markers = []*regexp.Regexp{
+		regexp.MustCompile(`^#{1,6} +`), regexp.MustCompile(`^[-*•] +`), regexp.MustCompile(`^\d{1,4}[.)] +`),
+		regexp.MustCompile(`^\[[^\]]{1,30}\d\] +([^:]{1,60}): +`),
+	}
+	betweenCells = regexp.MustCompile(` [|·] |  +|>(, )`)
+	// tagged is a cell with an id in brackets at one end: "[m4] Hello", "Hello (thread t_9)".
+	tagged = regexp.MustCompile(`^\[([^\s\]]*\d[^\s\]]*)\] *|\((?:[A-Za-z]{1,12}:? )?([A-Za-z#][^\s)]*\d[^\s)]*)\)$`)
+)
+
+// readTable stops at a row with more or fewer cells than the first, since a cell may hold a bar.
+func (b *builder) readTable() bool {
+	keys := strings.Split(strings.Trim(b.line(), "|"), "|")
+	if b.nextLine(); !tableRule.MatchString(b.line()) {
+		return false
+	}
+	for i, key := range keys {
+		if keys[i] = strings.Trim(key, " *"); keys[i] != "" && !header.MatchString(keys[i]+":") {
+			return false
+		}
+	}
+	for b.nextLine(); b.at < len(b.text); b.nextLine() {
+		row := strings.TrimPrefix(b.line(), "|")
+		cells, at := strings.Split(strings.TrimSuffix(row, "|"), "|"), b.at+len(b.line())-len(row)
+		if len(cells) != len(keys) || row == "" {
+			break
+		}
+		opened, _ := b.openRecord(place{})
+		for i, cell := range cells {
+			b.addTrimmed(place{key: keys[i], record: opened.record}, at, at+len(cell))
+			at += len(cell) + len("|")
+		}
+	}
+	b.skipBlankLines()
+	return len(b.Records) > 1
+}
+
+// readItems stops at a line that is neither an item, nor indented, nor a heading's "key: value". Free text starts there.
+func (b *builder) readItems() bool {
+	for _, marker := range markers {
+		for lead := b.startOf(marker); lead != nil; lead = b.startOf(marker) {
+			opened, _ := b.openRecord(place{})
+			in, keys := place{record: opened.record}, keySet{}
+			if end := b.at + len(b.line()); len(lead) > 2 {
+				b.addLeaf(place{key: "from", record: in.record}, b.at+lead[2], b.at+lead[3], 0)
+				b.addLeaf(place{key: BodyKey, record: in.record}, b.at+lead[1], end, 0)
+			} else {
+				b.addCells(in, b.at+lead[1], end, keys)
+			}
+			b.readUnder(in, marker, keys)
+		}
+		if len(b.Records) > 1 {
+			return len(b.Leaves) >= len(b.Records) && (len(b.Records) > 2 || b.at == len(b.text))
+		}
+	}
+	return false
+}
+
+func (b *builder) startOf(marker *regexp.Regexp) []int {
+	return marker.FindStringSubmatchIndex(b.line())
+}
+
+// readUnder reads an item's further lines: its fields, and then its text.
+func (b *builder) readUnder(in place, marker *regexp.Regexp, keys keySet) {
+	hasText := false
+	for b.nextLine(); b.at < len(b.text); b.nextLine() {
+		line := b.line()
+		content := strings.TrimLeft(line, " \t")
+		start, end, keyed := b.at+len(line)-len(content), b.at+len(line), header.MatchString(content)
+		switch {
+		case line == "":
+		case content == line && (!keyed || marker.MatchString(line)):
+			return
+		case hasText:
+			b.Leaves[len(b.Leaves)-1].End = end
+		case keyed:
+			b.addCells(in, start, end, keys)
+		default:
+			b.addLeaf(place{key: BodyKey, record: in.record}, start, end, 0)
+			hasText = true
+		}
+	}
+}
+
+// addCells splits a line such as "From: a | 9 May". A key that the record already has is only text.
+func (b *builder) addCells(in place, start, end int, keys keySet) {
+	for start < end {
+		cell, next := b.text[start:end], end
+		if at := betweenCells.FindStringSubmatchIndex(cell); at != nil {
+			cell, next = cell[:max(at[0], at[2])], start+at[1]
+		}
+		key, size := keyOf(cell)
+		tag := tagged.FindStringSubmatchIndex(cell)
+		switch in.key = NoKey; {
+		case key != "" && strings.Count(key, " ") < 2 && keys.add(key) == nil:
+			b.addTrimmed(place{key: key, record: in.record}, start+size, start+len(cell))
+		case tag != nil && tag[2] >= 0:
+			b.addLeaf(place{key: "id", record: in.record}, start+tag[2], start+tag[3], 0)
+			b.addTrimmed(in, start+tag[1], start+len(cell))
+		case tag != nil:
+			b.addTrimmed(in, start, start+tag[0])
+			b.addLeaf(place{key: "id", record: in.record}, start+tag[4], start+tag[5], 0)
+		default:
+			b.addTrimmed(in, start, start+len(cell))
+		}
+		start = next
+	}
+}
+
+// addTrimmed leaves out spaces, and the marks for bold text and code.
+func (b *builder) addTrimmed(in place, start, end int) {
+	const marks = " *`"
+	start = end - len(strings.TrimLeft(b.text[start:end], marks))
+	b.addLeaf(in, start, start+len(strings.TrimRight(b.text[start:end], marks)), 0)
+}
