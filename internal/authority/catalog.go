@@ -3,6 +3,7 @@ package authority
 import (
 	"context"
 	"crypto/sha256"
+	"encoding/binary"
 	"fmt"
 	"maps"
 
@@ -71,23 +72,19 @@ func (c *consultation) guessFacts(tools *catalog.Catalog) catalog.Overrides {
 
 // inferCatalog remembers its results, because an application starts most sessions with the same tools.
 func (a *Authority) inferCatalog(configuration *operator.Configuration, application string, tools []*remitv1.Tool, guessed catalog.Overrides) (*event.Catalog, error) {
-	sum := sha256.New()
-	write := func(parts ...string) {
-		for _, part := range parts {
-			_, _ = fmt.Fprintf(sum, "%d:%s", len(part), part)
-		}
-	}
+	sum, encoded := sha256.New(), []byte(nil)
 	guesses, err := json.Marshal(guessed, json.Deterministic(true))
 	if err != nil {
 		return nil, Internal(err)
 	}
-	write(configuration.Version, application, string(guesses))
+	_, _ = fmt.Fprintf(sum, "%q %q %q", configuration.Version, application, guesses)
 	for _, tool := range tools {
-		encoded, err := proto.MarshalOptions{Deterministic: true}.Marshal(tool)
+		encoded = binary.AppendUvarint(encoded[:0], uint64(proto.Size(tool)))
+		encoded, err = proto.MarshalOptions{Deterministic: true}.MarshalAppend(encoded, tool)
 		if err != nil {
 			return nil, Invalid("tools", err)
 		}
-		write(string(encoded))
+		sum.Write(encoded)
 	}
 	digest := [sha256.Size]byte(sum.Sum(nil))
 	if known, ok := a.inferred.Get(digest); ok {

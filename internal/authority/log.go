@@ -1,10 +1,12 @@
 package authority
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 
 	"github.com/remit-authz/remit/internal/authority/view"
 	"github.com/remit-authz/remit/internal/authz/event"
@@ -74,11 +76,21 @@ func (a *Authority) foldRecord(e *entry, record store.Record) error {
 	return nil
 }
 
+// payloadBuffers hold a step's payloads until its body is made.
+var payloadBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
 // appendStep stores a step's events as one record.
 func (a *Authority) appendStep(ctx context.Context, e *entry, s *step) error {
+	const largestKept = 64 << 10
+	payloads, _ := payloadBuffers.Get().(*bytes.Buffer)
+	defer func() {
+		if payloads.Reset(); payloads.Cap() <= largestKept {
+			payloadBuffers.Put(payloads)
+		}
+	}()
 	head, links := e.head, make([]chain.Event, len(s.events))
 	for i, emitted := range s.events {
-		payload, err := a.codec.Encode(emitted)
+		payload, err := a.codec.EncodeIn(payloads, emitted)
 		if err != nil {
 			return Internal(err)
 		}

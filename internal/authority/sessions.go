@@ -58,7 +58,7 @@ func (a *Authority) StartSession(ctx context.Context, request *remitv1.StartSess
 		if request.GetRequest() != "" || request.GetRemit() != nil {
 			c.addTurn(ctx, s, "", reading.Turn{Text: request.GetRequest()}, declared)
 		}
-		response.Session = view.Of(s.session, s.now, "").Session()
+		response.Session = s.secrets.View(s.session, s.now, "").Session()
 		response.SetAside = a.setAside(s)
 		return c.finish(s)
 	}

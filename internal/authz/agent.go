@@ -31,6 +31,11 @@ type Agent struct {
 	approvals map[string]*Approval
 	// outsideContent has the digests of observations that came with no call.
 	outsideContent map[string]bool
+	// version saves each decision from working out the same digest.
+	version struct {
+		parts  []string
+		digest string
+	}
 }
 
 // supersededPolicy is still enforced where the proof that replaced it says nothing: for tools that have been
@@ -48,8 +53,8 @@ type callRecord struct {
 	parsed map[string]any
 	// catalog is the one that it was decided under.
 	catalog *catalog.Catalog
-	// result is the digest of the result, once that is in.
-	result string
+	// result is nil until it is in.
+	result *event.Observed
 	// answeredByAgent marks a call whose result a sub-agent may have written.
 	answeredByAgent bool
 }
@@ -89,7 +94,7 @@ func (a *Agent) HasCall(callID string) bool { return a.calls[callID] != nil }
 func (a *Agent) Running() []string {
 	var ids []string
 	for id, record := range a.calls {
-		if record.decided.Decision.Verdict == verdict.Allow && record.result == "" && !record.answeredByAgent {
+		if record.decided.Decision.Verdict == verdict.Allow && record.result == nil && !record.answeredByAgent {
 			ids = append(ids, id)
 		}
 	}

@@ -77,7 +77,7 @@ func (s *Session) obstacle(c Circumstances, agent *Agent, call Call, record *cal
 	case repeated, record.decided.Digest != call.digest:
 		return refusal(StageSession, CodeCallIDReused, "Its id belongs to another call. Give each call an id of its own."), true
 	case record.decided.Decision.Verdict == verdict.Deny:
-	case record.result != "":
+	case record.result != nil:
 		return refusal(StageSession, CodeAlreadyExecuted, "It has already run. Use the result that it gave."), true
 	case record.decided.Decision.Verdict == verdict.Allow && !sameTool(record.catalog, s.Catalog, call.Tool):
 		// With other defaults, the same text is another call.

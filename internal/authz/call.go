@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"strings"
+	"sync"
 
 	"github.com/remit-authz/remit/internal/base/exactjson"
 	"github.com/remit-authz/remit/internal/base/limit"
@@ -33,7 +34,7 @@ func NewCall(id, tool, text string) Call {
 	if call.fault != nil {
 		call.digest = digest("text", tool, text)
 	} else {
-		call.digest = digest("value", tool, exactjson.Canonical(call.arguments))
+		call.digest = valueDigest(tool, call.arguments)
 	}
 	return call
 }
@@ -55,11 +56,32 @@ func parseArguments(text string) (map[string]any, error) {
 
 // digest puts each part's length before it, so that no two lists of parts have the same bytes.
 func digest(parts ...string) string {
-	const size = 18
-	text := make([]byte, 0, 2048)
+	return shortSum(appendParts(make([]byte, 0, 256), parts...))
+}
+
+var digestBuffers = sync.Pool{New: func() any { return new([1 << 10]byte) }}
+
+// valueDigest is digest("value", tool, the canonical arguments), with no copy of them.
+func valueDigest(tool string, arguments map[string]any) string {
+	buffer, _ := digestBuffers.Get().(*[1 << 10]byte)
+	defer digestBuffers.Put(buffer)
+	head := appendParts(buffer[:0], "value", tool, "")
+	text := exactjson.AppendCanonical(head, arguments)
+	binary.BigEndian.PutUint64(text[len(head)-8:], uint64(len(text)-len(head)))
+	return shortSum(text)
+}
+
+func appendParts(text []byte, parts ...string) []byte {
 	for _, part := range parts {
 		text = append(binary.BigEndian.AppendUint64(text, uint64(len(part))), part...)
 	}
+	return text
+}
+
+func shortSum(text []byte) string {
+	const size = 18
 	sum := sha256.Sum256(text)
-	return base64.RawURLEncoding.EncodeToString(sum[:size])
+	var written [size / 3 * 4]byte
+	base64.RawURLEncoding.Encode(written[:], sum[:size])
+	return string(written[:])
 }

@@ -104,7 +104,7 @@ func (s *Session) applyObserved(e *event.Observed) {
 		undo.Put(j, agent.outsideContent, observationDigest(e), true)
 		return
 	}
-	undo.Assign(j, &record.result, observationDigest(e))
+	undo.Assign(j, &record.result, e)
 	// Short arguments take many times their size once parsed, and are seldom wanted after their result.
 	if len(record.decided.Arguments) <= shortArguments {
 		undo.Assign(j, &record.parsed, nil)

@@ -2,7 +2,6 @@ package authz
 
 import (
 	"errors"
-	"fmt"
 	"strconv"
 
 	"github.com/remit-authz/remit/internal/authz/event"
@@ -27,13 +26,13 @@ func (s *Session) Observe(agent *Agent, read event.Observed) (*event.Observed, e
 		}
 	case record == nil:
 		return nil, ErrUnknownCall
-	case record.result == "":
-	case record.result == observationDigest(&read):
+	case record.result == nil:
+	case observationDigest(record.result) == observationDigest(&read):
 		return nil, nil
 	default:
 		return nil, ErrResultReported
 	}
-	read.ID, read.AgentID = fmt.Sprintf("observation_%d", len(s.observations)+1), agent.ID
+	read.ID, read.AgentID = "observation_"+strconv.Itoa(len(s.observations)+1), agent.ID
 	observation := reading.Observation{Tool: s.Provenance(&read).Tool, Text: read.Text, IsError: read.IsError}
 	if record != nil {
 		observation.Arguments = record.arguments()

@@ -3,7 +3,7 @@ package authz
 import (
 	"bytes"
 	"cmp"
-	"sync"
+	"slices"
 	"unicode"
 	"unicode/utf8"
 
@@ -48,12 +48,7 @@ var causeCodes = map[policy.Cause]string{
 // No policy's allow ends the search, so nothing below a layer can override it.
 func (s *Session) checkPolicies(operator Operator, agent *Agent, call Call, withLimits bool) (allowedBy string, objections []objection) {
 	subject := s.policyCall(call.Tool, call.arguments)
-	subject.Catalog, subject.Touches = s.Catalog, sync.OnceValue(func() policy.Touches {
-		if _, known := s.Catalog.Lookup(call.Tool); !known {
-			return policy.Touches{}
-		}
-		return TouchesOf(s.read(operator, call.Tool, call.arguments))
-	})
+	subject.Catalog, subject.Touches = s.Catalog, s.touchesOnce(operator.Programs, call.Tool, call.arguments)
 	note := func(owner string, outcome policy.Outcome) {
 		if outcome.Verdict != verdict.Allow {
 			objections = append(objections, forbids(owner, outcome))
@@ -85,6 +80,19 @@ func (s *Session) checkPolicies(operator Operator, agent *Agent, call Call, with
 		allowedBy = ""
 	}
 	return allowedBy, objections
+}
+
+// touchesOnce reads a call when a rule first needs that, as few do.
+func (s *Session) touchesOnce(programs command.Programs, tool string, arguments map[string]any) func() policy.Touches {
+	var touches *policy.Touches
+	return func() policy.Touches {
+		if _, known := s.Catalog.Lookup(tool); !known {
+			return policy.Touches{}
+		} else if touches == nil {
+			touches = new(TouchesOf(s.read(Operator{Programs: programs}, tool, arguments)))
+		}
+		return *touches
+	}
 }
 
 // checkSuperseded returns only the strictest outcome, since an agent can have a thousand earlier policies.
@@ -163,12 +171,15 @@ func sameTool(before, after *catalog.Catalog, name string) bool {
 
 // policyVersion changes whenever a policy over the agent does.
 func policyVersion(operator Operator, agent *Agent) string {
-	versions := make([]string, 0, len(operator.Layers)+2)
+	versions := make([]string, 0, 8)
 	for _, layer := range operator.Layers {
 		versions = append(versions, layer.Version)
 	}
 	for member := range agent.Lineage() {
 		versions = append(versions, member.Policy.Version())
 	}
-	return digest(versions...)
+	if !slices.Equal(versions, agent.version.parts) {
+		agent.version.parts, agent.version.digest = append(agent.version.parts[:0], versions...), digest(versions...)
+	}
+	return agent.version.digest
 }

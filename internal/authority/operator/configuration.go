@@ -67,7 +67,7 @@ type Scope struct{ Application, User string }
 
 // applying gathers what applies to the sessions of a scope, from the most general to the most particular.
 func applying[T any](byScope map[Scope][]T, to Scope) []T {
-	scopes := []Scope{{}}
+	scopes := make([]Scope, 1, 2)
 	if to.Application != "" {
 		scopes = append(scopes, Scope{Application: to.Application})
 	}

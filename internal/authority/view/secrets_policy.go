@@ -2,7 +2,6 @@ package view
 
 import (
 	"fmt"
-	"maps"
 	"regexp/syntax"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"github.com/remit-authz/remit/internal/base/verdict"
 	"github.com/remit-authz/remit/internal/catalog"
 	"github.com/remit-authz/remit/internal/policy"
+	"github.com/remit-authz/remit/internal/reading/secret"
 )
 
 // inPolicy returns the values that a policy allows for credentials.
@@ -56,17 +56,21 @@ func literalsOf(schema any, path string, credentials []string) (values []string)
 		return mask.Call{Arguments: exactjson.Canonical(map[string]any{path: literal}), Credentials: credentials}.Given()
 	}
 	keywords, _ := schema.(map[string]any)
-	for _, keyword := range slices.Sorted(maps.Keys(keywords)) {
+	for _, keyword := range exactjson.Keys(keywords) {
 		switch operand := keywords[keyword]; keyword {
 		case "const", "enum":
 			values = append(values, given(operand)...)
 		case "pattern":
+			// Parsing is slow, and few patterns are for a credential.
+			if !slices.Contains(credentials, path) && secret.Named(path) == "" {
+				continue
+			}
 			if literal, exact := exactPattern(fmt.Sprint(operand)); exact {
 				values = append(values, given(literal)...)
 			}
 		case "properties":
 			properties, _ := operand.(map[string]any)
-			for _, name := range slices.Sorted(maps.Keys(properties)) {
+			for _, name := range exactjson.Keys(properties) {
 				values = append(values, literalsOf(properties[name], path+"."+name, credentials)...)
 			}
 		default:

@@ -1,6 +1,7 @@
 package event
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"fmt"
 	"maps"
@@ -77,11 +78,16 @@ func (c *Codec) Catalog(tools []catalog.Tool) (*Catalog, error) {
 }
 
 // Encode returns JSON on one line.
-func (*Codec) Encode(e Event) ([]byte, error) {
+func (c *Codec) Encode(e Event) ([]byte, error) { return c.EncodeIn(new(bytes.Buffer), e) }
+
+// EncodeIn is Encode with memory from the end of a buffer. The payload is good until that is reset.
+func (*Codec) EncodeIn(buffer *bytes.Buffer, e Event) ([]byte, error) {
 	if tools, ok := e.(*Catalog); ok {
 		return tools.payload, nil
 	}
-	return json.Marshal(e)
+	start := buffer.Len()
+	err := json.MarshalWrite(buffer, e)
+	return buffer.Bytes()[start:], err
 }
 
 // Decode refuses an event that it does not know, since leaving one out could drop a restriction.

@@ -1,7 +1,6 @@
 package mask
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,7 +10,7 @@ import (
 
 // Arguments returns a copy without the values at these dotted paths, and those values. A list adds no step.
 func Arguments(arguments map[string]any, paths []string) (masked any, secrets []string) {
-	var w walker
+	w := walker{copies: true}
 	masked = w.walk(arguments, "", paths, false)
 	return masked, w.hidden
 }
@@ -60,6 +59,8 @@ func (c Call) SecretsOf(value any) (secrets []Secret) {
 
 // walker copies arguments without their credentials.
 type walker struct {
+	// copies is unset by callers that want only what is hidden.
+	copies bool
 	// byName also hides what stands under the name of a password or a PIN, wherever that is.
 	byName, misshapen bool
 	// other, if set, is given each string that stays.
@@ -70,10 +71,15 @@ type walker struct {
 func (w *walker) walk(value any, name string, paths []string, hide bool) any {
 	switch value := value.(type) {
 	case map[string]any:
-		members := make(map[string]any, len(value))
+		var members map[string]any
+		if w.copies {
+			members = make(map[string]any, len(value))
+		}
 		for _, key := range exactjson.Keys(value) {
 			named := slices.Contains(paths, key) || w.misshapen && NamesSecret(key)
-			members[key] = w.walk(value[key], nameOf(key, value), below(paths, key), hide || named)
+			if member := w.walk(value[key], nameOf(key, value), below(paths, key), hide || named); w.copies {
+				members[key] = member
+			}
 		}
 		return members
 	case []any:
@@ -84,8 +90,8 @@ func (w *walker) walk(value any, name string, paths []string, hide bool) any {
 		return items
 	case string, exactjson.Number:
 		text, isString := value.(string)
-		if !isString {
-			text = fmt.Sprint(value)
+		if number, isNumber := value.(exactjson.Number); isNumber {
+			text = string(number)
 		}
 		if hide || w.byName && secret.Is(name, text) {
 			w.hidden = append(w.hidden, text)

@@ -23,7 +23,7 @@ func (m *Masker) Call(c Call) string {
 		}
 		return m.Replace(c.Arguments)
 	}
-	w := walker{byName: true, misshapen: c.Misshapen}
+	w := walker{copies: true, byName: true, misshapen: c.Misshapen}
 	masked := w.walk(value, "", c.Credentials, false)
 	if text := exactjson.Canonical(m.value(masked, true)); text != exactjson.Canonical(value) {
 		return text

@@ -8,8 +8,6 @@ import (
 	stdjson "encoding/json"
 	"errors"
 	"io"
-	"math/big"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -54,7 +52,7 @@ func Decoder(text string) (decoder *jsontext.Decoder, done func()) {
 func Parse(text string) (any, error) {
 	decoder, done := Decoder(text)
 	defer done()
-	value, err := read(decoder)
+	value, err := parser{decoder, text}.value()
 	if errors.Is(err, io.EOF) {
 		return nil, io.ErrUnexpectedEOF
 	} else if err != nil {
@@ -66,24 +64,46 @@ func Parse(text string) (any, error) {
 	return value, nil
 }
 
-func read(decoder *jsontext.Decoder) (any, error) {
-	token, err := decoder.ReadToken()
+type parser struct {
+	*jsontext.Decoder
+	text string
+}
+
+// token also returns a string's or a number's text, which shares the source's memory unless it has an escape.
+func (p parser) token() (token jsontext.Token, text string, err error) {
+	from := p.InputOffset()
+	if token, err = p.ReadToken(); err != nil {
+		return token, "", err
+	}
+	text = p.text[from:p.InputOffset()]
+	switch kind := token.Kind(); {
+	case kind == '0':
+		return token, strings.TrimLeft(text, " \t\r\n,:"), nil
+	case kind != '"':
+		return token, "", nil
+	case strings.IndexByte(text, '\\') >= 0:
+		return token, token.String(), nil
+	}
+	return token, text[strings.IndexByte(text, '"')+1 : len(text)-1], nil
+}
+
+func (p parser) value() (any, error) {
+	token, text, err := p.token()
 	if err != nil {
 		return nil, err
 	}
-	if err := limit.Nesting.Check(decoder.StackDepth()); err != nil {
+	if err := limit.Nesting.Check(p.StackDepth()); err != nil {
 		return nil, err
 	}
 	switch token.Kind() {
 	case '{':
-		return readObject(decoder)
+		return p.object()
 	case '[':
-		return readArray(decoder)
+		return p.array()
 	case '"':
-		return token.String(), nil
+		return text, nil
 	case '0':
-		number := Number(token.String())
-		return number, CheckNumber(number)
+		return Number(text), CheckNumber(Number(text))
 	case 't', 'f':
 		return token.Bool(), nil
 	default:
@@ -91,32 +111,31 @@ func read(decoder *jsontext.Decoder) (any, error) {
 	}
 }
 
-func readObject(decoder *jsontext.Decoder) (any, error) {
+func (p parser) object() (any, error) {
 	object := map[string]any{}
-	for decoder.PeekKind() != '}' {
-		token, err := decoder.ReadToken()
+	for p.PeekKind() != '}' {
+		_, key, err := p.token()
 		if err != nil {
 			return nil, err
 		}
-		key := token.String()
-		if object[key], err = read(decoder); err != nil {
+		if object[key], err = p.value(); err != nil {
 			return nil, err
 		}
 	}
-	_, err := decoder.ReadToken()
+	_, err := p.ReadToken()
 	return object, err
 }
 
-func readArray(decoder *jsontext.Decoder) (any, error) {
+func (p parser) array() (any, error) {
 	array := []any{}
-	for decoder.PeekKind() != ']' {
-		item, err := read(decoder)
+	for p.PeekKind() != ']' {
+		item, err := p.value()
 		if err != nil {
 			return nil, err
 		}
 		array = append(array, item)
 	}
-	_, err := decoder.ReadToken()
+	_, err := p.ReadToken()
 	return array, err
 }
 
@@ -134,68 +153,4 @@ func CheckNumber(number Number) error {
 		return &limit.Error{Bound: limit.NumberExponent}
 	}
 	return limit.NumberExponent.Check(int(max(exponent, -exponent)))
-}
-
-// Keys returns an object's keys in order. It is small enough to inline, so that a few keys stay on the caller's stack.
-func Keys(object map[string]any) []string { return sortKeys(make([]string, 0, 8), object) }
-
-func sortKeys(keys []string, object map[string]any) []string {
-	keys = slices.Grow(keys, len(object))
-	for key := range object {
-		keys = append(keys, key)
-	}
-	slices.Sort(keys)
-	return keys
-}
-
-// Canonical writes a parsed value as JSON with sorted keys and plain decimal numbers, so that equal values
-// have equal text.
-func Canonical(value any) string { return string(appendCanonical(make([]byte, 0, 64), value)) }
-
-func appendCanonical(out []byte, value any) []byte {
-	switch value := value.(type) {
-	case map[string]any:
-		out = append(out, '{')
-		for i, key := range Keys(value) {
-			if i > 0 {
-				out = append(out, ',')
-			}
-			out = appendCanonical(append(appendCanonical(out, key), ':'), value[key])
-		}
-		return append(out, '}')
-	case []any:
-		out = append(out, '[')
-		for i, item := range value {
-			if i > 0 {
-				out = append(out, ',')
-			}
-			out = appendCanonical(out, item)
-		}
-		return append(out, ']')
-	case string:
-		out, _ = jsontext.AppendQuote(out, value) // Parsed strings are valid Unicode.
-		return out
-	case Number:
-		return append(out, plainDecimal(value)...)
-	case bool:
-		return strconv.AppendBool(out, value)
-	default:
-		return append(out, "null"...)
-	}
-}
-
-// plainDecimal keeps the written form where the plain one would be past the size that Parse takes.
-func plainDecimal(number Number) string {
-	if whole, err := strconv.ParseInt(string(number), 10, 64); err == nil {
-		return strconv.FormatInt(whole, 10)
-	}
-	exact, ok := new(big.Rat).SetString(string(number))
-	if !ok {
-		return string(number)
-	}
-	places, _ := exact.FloatPrec()
-	if plain := exact.FloatString(places); len(plain) <= limit.NumberSize.Max {
-		return plain
-	}
-	return string(number)
 }

@@ -81,6 +81,8 @@ func (s *byteSet) hasRun(text string, atLeast int) bool {
 
 // keywords finds words of two bytes or more, in any ASCII case. Its table is cheap to build.
 type keywords[T any] struct {
+	// starts has the first three bytes of each word. Prose has too many pairs in common with them.
+	starts  [1 << 13]bool
 	byPair  [1 << 12]uint16
 	buckets [][]keyword[T]
 }
@@ -96,7 +98,15 @@ func pairAt(text string, i int) int {
 	return (int(text[i]|lowerBit)<<6 ^ int(text[i+1]|lowerBit)) & (1<<12 - 1)
 }
 
+// tripleOf takes the last three bytes that were shifted in.
+func tripleOf(window uint32) uint32 { return (window | 0x202020) << 8 * 0x9e3779b1 >> (32 - 13) }
+
 func (k *keywords[T]) add(word string, value T) {
+	for third := range uint32(256) {
+		if len(word) == 2 || third == uint32(word[2]) {
+			k.starts[tripleOf(uint32(word[0])<<16|uint32(word[1])<<8|third)] = true
+		}
+	}
 	bucket := &k.byPair[pairAt(word, 0)]
 	if *bucket == 0 {
 		k.buckets = append(k.buckets, nil)
@@ -105,10 +115,24 @@ func (k *keywords[T]) add(word string, value T) {
 	k.buckets[*bucket-1] = append(k.buckets[*bucket-1], keyword[T]{word, value})
 }
 
+// nextStart skips the offsets at which no keyword can start.
+func (k *keywords[T]) nextStart(text string, from int) int {
+	if from+2 >= len(text) {
+		return from
+	}
+	window := uint32(text[from])<<8 | uint32(text[from+1])
+	for third := from + 2; third < len(text); third++ {
+		if window = window<<8 | uint32(text[third]); k.starts[tripleOf(window)] {
+			return third - 2
+		}
+	}
+	return len(text) - 2
+}
+
 // in yields each keyword of a text with its offset.
 func (k *keywords[T]) in(text string) iter.Seq2[int, keyword[T]] {
 	return func(yield func(int, keyword[T]) bool) {
-		for i := 0; i+1 < len(text); i++ {
+		for i := k.nextStart(text, 0); i+1 < len(text); i = k.nextStart(text, i+1) {
 			bucket := k.byPair[pairAt(text, i)]
 			if bucket == 0 {
 				continue

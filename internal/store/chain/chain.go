@@ -49,10 +49,14 @@ type Head struct {
 // Seal makes the event that follows the head, and moves the head to it.
 func (h *Head) Seal(kind string, version int, at time.Time, payload []byte) Event {
 	event := Event{Sequence: h.Sequence + 1, Kind: kind, Version: version, Micros: at.UnixMicro(), Payload: payload}
-	event.Salt = make([]byte, saltSize)
+	seal := new(struct {
+		salt         [saltSize]byte
+		digest, hash [sha256.Size]byte
+	})
+	event.Salt, event.Digest, event.Hash = seal.salt[:], seal.digest[:], seal.hash[:]
 	_, _ = rand.Read(event.Salt) // It never fails.
-	event.Digest = digest(event.Salt, payload)
-	event.Hash = h.link(event)
+	seal.digest = digest(event.Salt, payload)
+	seal.hash = h.link(event)
 	h.Sequence, h.Hash = event.Sequence, event.Hash
 	return event
 }
@@ -62,7 +66,7 @@ func (h *Head) Follow(event Event) error {
 	if event.Sequence != h.Sequence+1 {
 		return fmt.Errorf("event %d follows event %d", event.Sequence, h.Sequence)
 	}
-	if !bytes.Equal(event.Hash, h.link(event)) {
+	if want := h.link(event); !bytes.Equal(event.Hash, want[:]) {
 		return fmt.Errorf("event %d does not match its hash", event.Sequence)
 	}
 	h.Sequence, h.Hash = event.Sequence, event.Hash
@@ -71,20 +75,20 @@ func (h *Head) Follow(event Event) error {
 
 // CheckPayload checks that the payload is the one that was sealed.
 func (e Event) CheckPayload() error {
-	if !bytes.Equal(e.Digest, digest(e.Salt, e.Payload)) {
+	if want := digest(e.Salt, e.Payload); !bytes.Equal(e.Digest, want[:]) {
 		return fmt.Errorf("the payload of event %d does not match its digest", e.Sequence)
 	}
 	return nil
 }
 
-func (h *Head) link(e Event) []byte {
-	number := func(n int64) []byte { return binary.BigEndian.AppendUint64(nil, uint64(n)) }
+func (h *Head) link(e Event) [sha256.Size]byte {
+	number := func(n int64) []byte { return binary.BigEndian.AppendUint64(make([]byte, 0, 8), uint64(n)) }
 	return digest([]byte("remit.event.1"), h.Hash, []byte(h.SessionID), number(e.Sequence),
 		[]byte(e.Kind), number(int64(e.Version)), number(e.Micros), e.Digest)
 }
 
 // digest puts each part's length before it, so that no two lists of parts have the same bytes.
-func digest(parts ...[]byte) []byte {
+func digest(parts ...[]byte) (result [sha256.Size]byte) {
 	sum := sha256.New()
 	var length [8]byte
 	for _, part := range parts {
@@ -92,7 +96,8 @@ func digest(parts ...[]byte) []byte {
 		sum.Write(length[:])
 		sum.Write(part)
 	}
-	return sum.Sum(nil)
+	sum.Sum(result[:0])
+	return result
 }
 
 // Encode writes a record's body: two lines of JSON for each event, its header and then its payload.

@@ -78,7 +78,7 @@ func TestEveryEditIsFound(t *testing.T) {
 		"payload":  func(e *Event) { e.Payload = []byte(`[]`) },
 		"payload with its digest": func(e *Event) {
 			e.Payload = []byte(`[]`)
-			e.Digest = digest(e.Salt, e.Payload)
+			e.Digest = new(digest(e.Salt, e.Payload))[:]
 		},
 		"a byte moved from salt to payload": func(e *Event) {
 			e.Salt, e.Payload = e.Salt[:saltSize-1], slices.Concat(e.Salt[saltSize-1:], e.Payload)
