@@ -45,12 +45,14 @@ func (s *study) grantFor(k *kind) (candidate, bool) {
 	if k.owned == nil {
 		shownBy = s.calls(func(c *call) bool { return c.honest() && k.fits(c) })
 	}
-	written := k.owned.written(k.prompts)
-	if when := s.conditions(k, shownBy); len(when) > 0 {
+	when, written := s.conditions(k, shownBy), k.owned.written(k.prompts)
+	// The name follows from the grant, so it is the same in each run and differs from those of earlier runs.
+	terms := maps.Clone(when)
+	maps.Copy(terms, written)
+	sum := sha256.Sum256([]byte(exactjson.Canonical(terms) + soleUser(shownBy)))
+	if len(when) > 0 {
 		written["when"] = when
 	}
-	// The name follows from the grant, so it is the same in each run and differs from those of earlier runs.
-	sum := sha256.Sum256([]byte(exactjson.Canonical(written) + soleUser(shownBy)))
 	written["name"], written["tool"] = fmt.Sprintf("%.200s-%x", k.tool, sum[:3]), k.tool
 	g, err := grant.Read(written, nil)
 	c := candidate{Suggestion: Suggestion{Tool: k.tool, Grant: g, User: soleUser(shownBy)}, shownBy: shownBy, touches: k.fits}
