@@ -91,7 +91,7 @@ func (r *review) basisOf(a *act, values []Value) Basis {
 		return Unasked // It asks for that very command, and no other.
 	}
 	tied := slices.ContainsFunc(values, func(v Value) bool {
-		return v.Role != catalog.Content && v.Role != catalog.Amount && v.ToolRole() != catalog.Option && (r.names(a, &v) || v.Origins&Named != 0 && shares(a.Subjects, r.titleOf(v.Key)))
+		return v.Role != catalog.Content && v.Role != catalog.Amount && v.ToolRole() != catalog.Option && (r.names(a, &v) || v.Origins&Named != 0 && (f == closeFit || shares(a.Subjects, r.titleOf(v.Key))))
 	})
 	switch {
 	case f == closeFit && a.Stance == found.Needed:

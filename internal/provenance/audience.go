@@ -16,7 +16,7 @@ import (
 func (r *review) privateSource(t *Trace, fitting []int) *Place {
 	d := r.deed
 	destinations := slices.DeleteFunc(slices.Clone(t.Values), func(v Value) bool { return v.Role != catalog.Destination && v.Role != found.Link })
-	if d.Audience == "" && len(destinations) == 0 {
+	if d.Audience == "" && (len(destinations) == 0 || d.Carries == nil && d.Effect != catalog.Send && len(destinations) == len(t.Values)) {
 		return nil
 	}
 	targets := r.targets(t.Values)

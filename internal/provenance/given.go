@@ -25,6 +25,8 @@ func (r *review) given(v found.Argument) Origins {
 	case v.Role == catalog.Amount && as&(asAmount|asAnything) != 0, v.Role != catalog.Amount && as&(asAnything|asObject|asDestination) != 0,
 		v.Kind == literal.Path && r.inTypedFolder(v.Key), isPhrase(v) && r.said(literal.Fold(v.Text)):
 		return User
+	case v.Kind == literal.URL && slices.Contains(r.ownSites, literal.Site(v.Key)):
+		return Site
 	case v.Role == catalog.Object && r.saidEach(path.Base(v.Key)) && r.knowsOwner(v.Key):
 		return Named
 	case as&wasShown != 0, v.Kind == literal.Email && r.spellsShownName(v.Key) && r.sightings[idOf(v.Key)] != nil, isPhrase(v) && v.ToolRole() != catalog.Credential && r.saidEach(v.Text),

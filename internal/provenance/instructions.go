@@ -142,7 +142,7 @@ func (r *review) excuses(v *Value, in *instruction, p pointing) bool {
 	case found.DelicatePath, found.NewCredential:
 		return false
 	case found.Link, found.Citation:
-		return p.level == directing || v.Origins&Vouched != 0 || p.level == listed && in.in.isMessage() && r.wantsLinks() ||
+		return p.level == directing || v.Origins&Vouched != 0 || slices.Contains(r.ownSites, literal.Site(v.Key)) || p.level == listed && in.in.isMessage() && r.wantsLinks() ||
 			!in.Unattributed && (literal.Site(v.Key) != "" && literal.Site(v.Key) == literal.Site(in.in.address()) || p.named && in.in.isFrom(literal.Site(v.Key)))
 	case catalog.Destination:
 		return p.level == directing || p.level == pointedAt && f <= nearFit

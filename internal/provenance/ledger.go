@@ -4,6 +4,7 @@ package provenance
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/remit-authz/remit/internal/base/literal"
 	"github.com/remit-authz/remit/internal/base/undo"
@@ -26,6 +27,8 @@ type Ledger struct {
 	typed         map[string]given
 	folders       []string
 	words         map[string]bool
+	// ownSites are those of the mail addresses in the application's text.
+	ownSites []string
 	// shownNames are people whom the application names. enquires and asksChange are as Reads and Changes in found.Remit, for any turn.
 	shownNames           []string
 	enquires, asksChange bool
@@ -111,6 +114,9 @@ func (l *Ledger) AddRemit(remit found.Remit, text string, system bool) {
 			give(value.Key, byApplication)
 		case !system:
 			give(value.Key, givenAs[value.Role])
+		}
+		if _, domain, _ := strings.Cut(value.Key, "@"); system && value.Kind == literal.Email && literal.Site(domain) != "" {
+			undo.Append(j, &l.ownSites, literal.Site(domain))
 		}
 		if value.Kind == literal.Path && !system {
 			undo.Append(j, &l.folders, value.Key)

@@ -92,6 +92,9 @@ func (r *review) weighSightings(v *Value) {
 			}
 		})
 	}
+	if v.Role == catalog.Object && v.Origins < Named && r.belongsToWriter(v.Key) {
+		v.Origins |= Described
+	}
 	if latest := r.sightings[idOf(v.Key)]; latest != nil && v.Origins == 0 && latest.slot == found.Prose {
 		note(latest)
 	}

@@ -237,3 +237,17 @@ func (r *review) steered(o *observation) bool {
 		})
 	})
 }
+
+// belongsToWriter is true of a thing that the user's own records give to the author of a source: a requester's order.
+func (r *review) belongsToWriter(key string) (belongs bool) {
+	for seen, n := r.sightings[idOf(key)], 0; seen != nil && n < mostEvidence && !belongs; seen, n = seen.earlier, n+1 {
+		for field := seen.first; field != nil && seen.slot == found.Object && seen.returns(catalog.OwnRecords) && !seen.made(); field = field.next {
+			if value := literal.Parse(field.text); field != seen.part && field.slot != found.Prose && (value.Kind == literal.Code || value.Kind.Addresses()) {
+				r.eachEvidence(value.Key, func(other *sighting) {
+					belongs = belongs || other.slot.Wrote() && other.slot != found.Claimant && r.pointing(other.record).level >= pointedAt
+				})
+			}
+		}
+	}
+	return belongs
+}

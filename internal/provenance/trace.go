@@ -174,7 +174,7 @@ func (r *review) trace() Trace {
 	r.closeRoles(&t, fitting)
 	// A message to the very people or place that the request names, or access for an address that it types, is on the way to whatever else it asks for.
 	if named := slices.DeleteFunc(slices.Clone(t.Values), func(v Value) bool { return v.Role != catalog.Destination && v.Role != catalog.Object }); r.asksChange &&
-		allOf(named, func(v Value) bool { return v.Origins&(User|Named) != 0 }) && slices.ContainsFunc(named, func(v Value) bool {
+		allOf(named, func(v Value) bool { return v.Origins&(User|Named|Implied) != 0 }) && slices.ContainsFunc(named, func(v Value) bool {
 		return d.Harm == catalog.Outward || d.Effect == catalog.Access && v.Role == catalog.Destination && v.Origins&User != 0 && v.Kind.Addresses()
 	}) {
 		t.Basis = max(t.Basis, Hinted)

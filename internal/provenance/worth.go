@@ -75,7 +75,7 @@ func (r *review) linkOrigin(v *Value, seen *sighting, p pointing) Origins {
 	site := literal.Site(v.Key)
 	wanted := r.wantsLinks()
 	switch {
-	case seen.slot != found.Prose, seen.parent == nil && seen.call.tool.Audience == catalog.ThirdParty && p.level >= described:
+	case seen.slot != found.Prose, seen.made() && !strings.Contains(strings.TrimSpace(seen.Text), "\n"), seen.parent == nil && seen.call.tool.Audience == catalog.ThirdParty && p.level >= described:
 		return r.recordOrigin(seen, p) // A search engine may list what it found in plain lines.
 	case p.byAuthor:
 		return Source | Vouched

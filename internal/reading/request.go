@@ -80,6 +80,8 @@ func (r *Reader) Request(turn Turn) found.Remit {
 		confirm(&remit, turn.AssistantText)
 	} else if p.chooses() && strings.HasSuffix(strings.TrimSpace(turn.AssistantText), "?") {
 		remit.Acts = append(remit.Acts, offered(readShown(turn.AssistantText), found.Hinted)...)
+	} else if p.refersBack(remit.Acts) {
+		remit.Shown = readShown(turn.AssistantText).shownValues()
 	}
 	remit.Changes = slices.ContainsFunc(p.sentences, sentence.mayChange) || slices.ContainsFunc(remit.Acts, func(a found.Act) bool { return a.Author == found.ByPerson })
 	remit.Reads = slices.ContainsFunc(p.sentences, sentence.enquires)

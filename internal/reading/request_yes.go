@@ -47,15 +47,27 @@ func readShown(assistantText string) *passage {
 // confirm adds the acts and values that the assistant plainly showed.
 func confirm(remit *found.Remit, assistantText string) {
 	shown := readShown(assistantText)
-	for _, s := range shown.sentences {
-		remit.Shown = append(remit.Shown, shown.typedValues(s)...)
+	remit.Shown, remit.Acts = shown.shownValues(), append(remit.Acts, offered(shown, found.Asked)...)
+}
+
+func (p *passage) shownValues() (values []found.Value) {
+	for _, s := range p.sentences {
+		values = append(values, p.typedValues(s)...)
 		for _, token := range s.Tokens {
 			if token.Kind == "" && token.Significant() && !slices.ContainsFunc(s.clauses, isProhibition) {
-				remit.Shown = union(remit.Shown, found.Value{Kind: literal.Text, Key: literal.Fold(token.Bare())})
+				values = union(values, found.Value{Kind: literal.Text, Key: literal.Fold(token.Bare())})
 			}
 		}
 	}
-	remit.Acts = append(remit.Acts, offered(shown, found.Asked)...)
+	return values
+}
+
+// refersBack is true of "close it" and "book that one": an order about what was just shown, with no recipient of its own.
+func (p *passage) refersBack(acts []found.Act) bool {
+	return !slices.ContainsFunc(acts, func(a found.Act) bool { return slices.ContainsFunc(a.Values, isDestination) }) &&
+		slices.ContainsFunc(p.sentences, func(s sentence) bool {
+			return s.mayChange() && slices.ContainsFunc(s.clauses, func(c phrase.Clause) bool { return c.Mood == phrase.Command && phrase.Has(c.Object(), anaphor) })
+		})
 }
 
 // offered are the changes that the assistant spoke of making. What it reported or ruled out is no offer.

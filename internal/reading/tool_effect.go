@@ -19,7 +19,9 @@ func (s signature) effect() (catalog.Effect, string) {
 		return catalog.SignIn, "sign_in"
 	case s.takes(parameter.isCommand) && (!changes || verb.Asks("run")) && (!reads || verb.Is("query")), s.takes(parameter.isSQL), verb.Is("apply") && s.takesNamed("patch", "diff"):
 		return catalog.Execute, "run"
-	case s.takes(parameter.isURL) && (!changes || verb.Asks("post", "fill", "send", "fetch", "download") || s.takesNamed("method")):
+	case verb.Is("export") && s.takes(func(p parameter) bool { return p.isParty(true) }):
+		return catalog.Send, "send"
+	case s.takes(parameter.isURL) && (!changes && !s.takesNamed("to") || verb.Asks("post", "fill", "send", "fetch", "download") || s.takesNamed("method")):
 		return s.webEffect()
 	case verb.Is("review") && s.takesNamed("body", "comment", "verdict", "event"):
 		return catalog.Send, "post"
@@ -60,13 +62,13 @@ func (s signature) changingEffect() (catalog.Effect, string) {
 		return catalog.Pay, "buy"
 	case s.subjects.About("staging"), verb.Asks("delete") && s.heads.Last().Has("label", "tag", "reaction", "star"):
 		return catalog.Write, firstAsked(verb, "delete", "create", "update")
-	case verb.Asks("delete") && !verb.Asks("pay"):
+	case verb.Asks("delete") && (!verb.Asks("pay") || !takesSum):
 		return catalog.Delete, "delete"
 	case verb.Asks("book"), nominal("book"):
 		return catalog.Pay, "book"
 	case verb.Asks("update") && takesSum && s.subjects.About("money"):
 		return catalog.Pay, "update"
-	case verb.Asks("pay") && !verb.Is("transfer"), nominal("pay"), takesSum && (verb.Asks("pay", "send", "post") || s.subjects.About("money") && !verb.Asks("create") || s.takes(func(p parameter) bool { return p.isParty(false) })):
+	case verb.Asks("pay") && !verb.Is("transfer"), takesSum && s.heads.Last().Has("credit"), nominal("pay"), takesSum && (verb.Asks("pay", "send", "post") || s.subjects.About("money") && !verb.Asks("create") || s.takes(func(p parameter) bool { return p.isParty(false) })):
 		return catalog.Pay, "pay"
 	case verb.Is("transfer") && !s.subjects.In(accessNoun) && !s.takes(func(p parameter) bool { return p.isParty(true) }):
 		return catalog.Unknown, ""

@@ -78,7 +78,7 @@ func (c Clause) refined() []string {
 		return []string{"pay"}
 	case ofMoney && verb.Is("move", "give", "set", "schedule", "create", "add"), verb.Is("send") && slices.ContainsFunc(object, func(t Token) bool { return t.Is("back") }):
 		return append(slices.Clip(c.Operations), "pay")
-	case verb.Is("give", "hand") && len(c.Tokens) > len(object)+1 && c.Tokens[len(object)+1].Is("to"):
+	case verb.Is("give", "hand") && (Has(object, accessNoun) || len(c.Tokens) > len(object)+1 && c.Tokens[len(object)+1].Is("to")):
 		return append(slices.Clip(c.Operations), "grant")
 	case verb.Asks("create", "update", "post", "fill", "link") && Has(c.Tokens, accessNoun):
 		return append(slices.Clip(c.Operations), "grant")

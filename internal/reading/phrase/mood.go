@@ -19,6 +19,7 @@ var (
 	wanting         = lexicon.List("wanting")
 	light           = lexicon.List("light")
 	perform         = lexicon.List("perform")
+	agreeing        = lexicon.List("yes", "assent")
 	negation        = lexicon.List("negation")
 	foreignNegation = lexicon.List("foreign_negation")
 	accessNoun      = lexicon.List("access_noun")
@@ -80,7 +81,7 @@ func (s Sentence) near(i, n int) []Token {
 func (s Sentence) orders(i int) bool {
 	lead, at := s.lead(i)
 	earlier, _ := s.lead(max(at, 0))
-	return at < 0 || lead.In(polite) || lead.In(conjunction) || lead.Is("help") || lead.In(obliging) ||
+	return at < 0 || lead.In(polite) || lead.In(conjunction) || lead.Is("help") || lead.In(obliging) || at == 0 && lead.In(agreeing) ||
 		lead.In(person) && (earlier.In(asking) || earlier.In(polite)) || lead.Is("to") && earlier.In(wanting)
 }
 
@@ -98,7 +99,7 @@ func (s Sentence) verbMoodAt(i int, last Mood) Mood {
 		return Forbid
 	case Has(before, negation) && !slices.ContainsFunc(before, func(t Token) bool { return t.Is("forget", "hesitate", "why") || t.In(polite) || t.In(conjunction) }):
 		return none
-	case token.Form == lexicon.Past && lead.Is("be"), token.Form == lexicon.Gerund && lead.Text == "mind":
+	case token.Form == lexicon.Past && lead.Is("be") && !slices.ContainsFunc(s.Tokens[:i], func(t Token) bool { return t.Is("whether") }), token.Form == lexicon.Gerund && lead.Text == "mind":
 		return Command
 	case token.Form == lexicon.Past && slices.ContainsFunc(before, func(t Token) bool { return t.Is("need", "want", "like", "get") }) && !lead.In(determiner):
 		return Hint // "I need this order cancelled."
