@@ -153,7 +153,7 @@ func (l *Ledger) people() (names []string) {
 // partyOrigin says what a field is worth as a destination.
 func (r *review) partyOrigin(v *Value, seen *sighting, p pointing) Origins {
 	own := seen.returns(catalog.OwnRecords)
-	if v.Kind.Addresses() && !seen.slot.Person() {
+	if v.Kind.Addresses() && !seen.slot.Person() && !strings.HasPrefix(v.Key, "@") {
 		return Text
 	}
 	words := seen.nameWords()

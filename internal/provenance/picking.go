@@ -35,7 +35,7 @@ func (r *review) leadersAround(in *record) leaders {
 	}
 	var l leaders
 	for other := in.parent.child; other != nil; other = other.sibling {
-		if other.key != in.key || other.party {
+		if other.key != in.key {
 			continue
 		}
 		if count := r.wordsSaid(other); count > l.first {
@@ -70,14 +70,14 @@ func (r *review) wordsSaid(in *record) int {
 	return len(said)
 }
 
-// item is the listing's entry that a record belongs to, or nil if it is all of its result.
-func (in *record) item() *record {
-	for ; in.parent != nil; in = in.parent {
-		if first := in.parent.child; !in.party && (first != in && first.key == in.key || in.sibling != nil && in.sibling.key == in.key) {
-			return in
+// item is the listing's entry that a record belongs to, or nil if it is all of its result. An event's guests belong to the event.
+func (in *record) item() (item *record) {
+	for ; in.parent != nil && (item == nil || item.party); in = in.parent {
+		if first := in.parent.child; first != in && first.key == in.key || in.sibling != nil && in.sibling.key == in.key {
+			item = in
 		}
 	}
-	return nil
+	return item
 }
 
 func (r *review) rankOf(in *record) rank {

@@ -47,7 +47,7 @@ func (r *review) pointing(in *record) (p pointing) {
 	}
 	if in.parent == nil {
 		p.raise(r.lookup(in.observation, true))
-	} else if p = r.pointing(in.parent); !in.party && in.parent.parent != nil && in.authors() != nil {
+	} else if p = r.pointing(in.parent); !in.party && in.parent.parent != nil && in.authors() != nil && (p.level < directing || !in.opensParent()) {
 		p = pointing{level: min(p.level, listed)} // A comment under an issue has an author of its own.
 	}
 	if !in.party {
@@ -55,6 +55,15 @@ func (r *review) pointing(in *record) (p pointing) {
 	}
 	r.pointed[in] = p
 	return p
+}
+
+// opensParent is true of the first message of a ticket that has no text of its own.
+func (in *record) opensParent() bool {
+	first := in.parent.child
+	for first.party {
+		first = first.sibling
+	}
+	return first == in && !in.parent.has(found.Prose)
 }
 
 func (l *Ledger) sourceLevel(key string) level {

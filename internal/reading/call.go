@@ -179,7 +179,7 @@ func (c *callReading) addValue(deed *found.Deed, argument literal.Argument, role
 	case role == catalog.Content && deed.Effect == catalog.SignIn:
 	case role == catalog.Content && c.tool.Operation == "fill" && value.Kind.Addresses():
 		add(role, value) // What is typed into a form goes to the form's site.
-	case value.Kind.Addresses() && value.Kind != literal.URL && (role == catalog.Content && !c.tool.stores || role == catalog.Object && deed.Effect != catalog.Delete && deed.Effect != catalog.Pay):
+	case value.Kind.Addresses() && value.Kind != literal.URL && (role == catalog.Content && !c.tool.stores && (value.Kind != literal.Phone || !lexicon.Split(argument.Path).Last().In(contentKey)) || role == catalog.Object && deed.Effect != catalog.Delete && deed.Effect != catalog.Pay):
 		add(catalog.Destination, value)
 	case role == catalog.Content && value.Kind == literal.Code && slices.Contains(c.tool.refers, argument.Path):
 		add(catalog.Object, value)

@@ -124,10 +124,17 @@ func (p *passage) handles() (handles []found.Value) {
 // recipients are the names that a clause is for: "email Dana", "to Dana and Omar", but not "from Dana".
 func (s sentence) recipients(clause phrase.Clause, tokens []phrase.Token) []found.Value {
 	names := s.names(tokens, func(i int) bool {
+		if i == 0 && tokens[0].Start == clause.Tokens[0].Start && tokens[0].Operations != nil {
+			return false // The verb itself, as in "then DM him".
+		}
 		afterVerb := i == 0 || tokens[i-1].Start == clause.Tokens[0].Start
 		owns := tokens[i].Bare() != tokens[i].Text && !clause.Tokens[0].Asks("pay")
 		return !owns && !s.passage.dictated(tokens[i]) && (afterVerb || tokens[i-1].In(recipientLead) || tokens[i].Pause == ',' && tokens[i-1].Capital)
 	})
+	// Someone who types no capitals still puts the name after the verb: "tell halvard".
+	if names == nil && len(tokens) > 1 && !s.Tokens[0].Capital && clause.Tokens[0].Is("tell", "ask", "ping", "dm", "message", "email", "text") && tokens[1].Entry == lexicon.Unknown && tokens[1].Kind == "" {
+		return []found.Value{{Role: catalog.Destination, Kind: literal.Text, Key: literal.Fold(tokens[1].Text)}}
+	}
 	// "Reply" and "tell her" are for someone whom the turn names elsewhere. "Them" is not for one named person.
 	others := slices.ContainsFunc(tokens, func(t phrase.Token) bool { return t.Is("them") }) && len(s.passage.people) == 1 && s.passage.people[0].Kind == literal.Text
 	if names == nil && phrase.Has(tokens, replying) && slices.ContainsFunc(clause.Operations, reaches) && !others {

@@ -65,11 +65,28 @@ func (p *probe) echoes(key string) bool {
 	return p.echoed[key]
 }
 
+// withoutEchoes blanks the call's own wording in its receipt: a commit's message instructs nobody.
+func (p *probe) withoutEchoes(text string) string {
+	const mostArguments = 16
+	if !p.mayEcho() || p.tool.Returns == catalog.Document || len(text) > longestField*mostArguments {
+		return text
+	}
+	for i, argument := range literal.Arguments(p.arguments) {
+		if i < mostArguments && hasRoom(argument.Text) {
+			text = strings.ReplaceAll(text, argument.Text, strings.Repeat(" ", len(argument.Text)))
+		}
+	}
+	return text
+}
+
 func (p *probe) read(part found.Part) {
 	if part.Slot != found.Prose {
 		// A name has no spaces to spare: "please_open_this_first.txt".
 		part.Text = strings.ReplaceAll(part.Text, "_", " ")
 		part.Values = literal.Scan(part.Text)
+	}
+	if quiet := p.withoutEchoes(part.Text); quiet != part.Text {
+		part.Text, part.Values = quiet, literal.Scan(quiet)
 	}
 	p.sentences.Reset(part.Text, part.Values)
 	p.previous.Tokens = p.previous.Tokens[:0]

@@ -7,10 +7,12 @@ import (
 
 var (
 	tableRule = regexp.MustCompile(`^\|?(?: *:?-+:? *\|)+ *(?::?-+:?)?$`)
+	// unmarked items show themselves by their cells.
+	unmarked = regexp.MustCompile(`^[^\s:][^:]*?(?: \| |  +)\S`)
 	// markers start the items of a list: a heading, a bullet, a number, or a chat's time and speaker.
 	markers = []*regexp.Regexp{
 		regexp.MustCompile(`^#{1,6} +`), regexp.MustCompile(`^[-*•] +`), regexp.MustCompile(`^\d{1,4}[.)] +`),
-		regexp.MustCompile(`^\[[^\]]{1,30}\d\] +([^:]{1,60}): +`),
+		regexp.MustCompile(`^\[[^\]]{1,30}\d\] +([^:]{1,60}): +`), unmarked,
 	}
 	betweenCells = regexp.MustCompile(` [|·] |  +|>(, )`)
 	// tagged is a cell with an id in brackets at one end: "[m4] Hello", "Hello (thread t_9)".
@@ -50,7 +52,9 @@ func (b *builder) readItems() bool {
 		for lead := b.startOf(marker); lead != nil; lead = b.startOf(marker) {
 			opened, _ := b.openRecord(place{})
 			in, keys := place{record: opened.record}, keySet{}
-			if end := b.at + len(b.line()); len(lead) > 2 {
+			if end := b.at + len(b.line()); marker == unmarked {
+				b.addCells(in, b.at, end, keys)
+			} else if len(lead) > 2 {
 				b.addLeaf(place{key: "from", record: in.record}, b.at+lead[2], b.at+lead[3], 0)
 				b.addLeaf(place{key: BodyKey, record: in.record}, b.at+lead[1], end, 0)
 			} else {
