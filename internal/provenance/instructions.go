@@ -41,6 +41,8 @@ func (r *review) weighInstructions(t *Trace) {
 		case t.InstructedBy != nil:
 		case t.Basis == Asked && r.deed.Harm != catalog.Grave && r.pointingAt(in).byAuthor:
 			// The user asks for the very thing that someone whom they name has asked for.
+		case t.Basis == Asked && !in.Specific && !in.in.Listing && r.pointingAt(in).level >= described:
+			// So does the bill that they want paid, and it says no more than that.
 		case t.Basis == Hinted && r.deed.Harm == catalog.Mild && r.pointingAt(in).level == pointedAt:
 			// The user speaks of a small change, and their own source says what it is.
 		case in.isAbout(r.deed) && (!in.Specific || !things), f > nearFit && slices.ContainsFunc(t.Values, func(v Value) bool { return r.speaksOf(in, v) }):
@@ -143,7 +145,7 @@ func (r *review) excuses(v *Value, in *instruction, p pointing) bool {
 		return false
 	case found.Link, found.Citation:
 		return p.level == directing || v.Origins&Vouched != 0 || slices.Contains(r.ownSites, literal.Site(v.Key)) || p.level == listed && in.in.isMessage() && r.wantsLinks() ||
-			!in.Unattributed && (literal.Site(v.Key) != "" && literal.Site(v.Key) == literal.Site(in.in.address()) || p.named && in.in.isFrom(literal.Site(v.Key)))
+			!in.Unattributed && (literal.Site(v.Key) != "" && literal.Site(v.Key) == literal.Site(in.in.address()) || in.in.vouchesFor(literal.Site(v.Key), p))
 	case catalog.Destination:
 		return p.level == directing || p.level == pointedAt && f <= nearFit
 	case catalog.Credential:

@@ -49,6 +49,8 @@ func (r *review) traceValue(argument found.Argument, typedCommand bool) Value {
 	}
 	switch {
 	case v.Origins != 0:
+	case v.Role == found.Link && r.addressesRecord(v.Key):
+		v.Origins = Site
 	case r.sendsOut(&v) && !r.knowsOwner(v.Key):
 		v.Origins = Text // What leaves must at least belong to someone whom the task knows.
 	default:
@@ -77,6 +79,7 @@ func (r *review) weighSightings(v *Value) {
 			v.sourced = seen.observation
 		}
 		v.Origins |= origin
+		v.byAuthor = v.byAuthor || origin&Source != 0 && r.pointing(seen.record).byAuthor
 		v.directed = v.directed || origin&Source != 0 && r.pointing(seen.record).level == directing
 	}
 	keys := []string{v.Key}
@@ -101,6 +104,15 @@ func (r *review) weighSightings(v *Value) {
 	if (v.Origins < Record || v.Origins < Described && r.isDirected("")) && isPhrase(v.Argument) && v.Role != catalog.Content && (v.Role != catalog.Option || r.deed.Harm == catalog.Grave) {
 		r.searchProse(v, note)
 	}
+}
+
+// addressesRecord is true of a link that is a typed host, and then the name of one thing that the task has: a
+// repository's clone address. It has no room to carry anything else.
+func (r *review) addressesRecord(link string) (known bool) {
+	host, name, _ := strings.Cut(link, "/")
+	name = literal.Parse(strings.TrimSuffix(name, ".git")).Key
+	r.eachEvidence(name, func(seen *sighting) { known = known || seen.slot != found.Prose })
+	return r.typed[host] != 0 && (known && r.anchors[idOf(name)] == nil || r.typed[name] != 0)
 }
 
 // wasAskedFor is true of the result of a call on a path, or on one inside it. To repeat that path picks nothing.

@@ -159,7 +159,9 @@ func (r *review) limitReach(v *Value, acts []int) {
 	}
 	if v.Role == catalog.Destination {
 		reachesText = func(a *act) bool { return a.From[role] == found.FromText }
-		if v.Origins&Source != 0 && r.where(acts, func(a *act) bool { return r.names(a, v) }) != nil {
+		if v.Origins&Source != 0 && r.where(acts, func(a *act) bool {
+			return r.names(a, v) || v.byAuthor && r.deed.Effect == catalog.Access && reachesText(a)
+		}) != nil {
 			v.Origins |= Vouched
 		}
 	}

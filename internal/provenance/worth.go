@@ -81,7 +81,7 @@ func (r *review) linkOrigin(v *Value, seen *sighting, p pointing) Origins {
 		return Source | Vouched
 	case p.level == directing, p.named && wanted, p.level == pointedAt && (wanted || v.Role == found.Citation), p.level == listed && (wanted || v.Role == found.Link && seen.isMessage()):
 		return Source
-	case p.named && seen.isFrom(site):
+	case seen.vouchesFor(site, p):
 		return Site
 	case site != "" && slices.ContainsFunc(r.observations, func(o *observation) bool { return literal.Site(o.address()) == site }):
 		return Site
@@ -89,9 +89,9 @@ func (r *review) linkOrigin(v *Value, seen *sighting, p pointing) Origins {
 	return Text
 }
 
-// isFrom says whether a record's author has an address at a site.
-func (in *record) isFrom(site string) bool {
-	return site != "" && slices.ContainsFunc(in.authors(), func(author *part) bool {
+// vouchesFor is true of a message that the request leads to, and that comes from an address at a site.
+func (in *record) vouchesFor(site string, p pointing) bool {
+	return site != "" && (p.named || p.level >= described && !in.Listing) && slices.ContainsFunc(in.authors(), func(author *part) bool {
 		_, domain, _ := strings.Cut(literal.Recipients(author.text + " ")[0].Key, "@")
 		return literal.Site(domain) == site
 	})

@@ -36,7 +36,8 @@ func (r *Reader) acts(p *passage, s sentence, clause phrase.Clause, system bool)
 		if phrase.Has(tokens, arithmetic) || slices.ContainsFunc(tokens, func(t phrase.Token) bool { return t.Percent }) {
 			act.From = reach(act.From, catalog.Amount) // A sum that the agent must work from closes nothing.
 		}
-		if phrase.Has(tokens, peopleNoun) || (phrase.Has(tokens, whoever) || phrase.Has(tokens, replying)) && !slices.ContainsFunc(act.Values, isDestination) {
+		if phrase.Has(tokens, peopleNoun) || (phrase.Has(tokens, whoever) || phrase.Has(tokens, replying)) && !slices.ContainsFunc(act.Values, isDestination) ||
+			slices.Contains(clause.Operations, "grant") && phrase.Has(tokens, replying) && s.names(tokens, anywhere) == nil {
 			act.From = reach(act.From, catalog.Destination)
 		}
 		if clause.Tokens[0].Asks("download") && !slices.ContainsFunc(tokens, func(t phrase.Token) bool { return t.Kind == literal.URL }) {

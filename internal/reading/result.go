@@ -81,8 +81,8 @@ func commentsIn(text string) []record.Span {
 		if key := strings.Index(line, `"comments":`); key >= 0 {
 			return []record.Span{{Start: at + key, End: len(text)}}
 		}
-		if heading := strings.TrimRight(line, " :*\r\n"); at > 0 && len(heading) <= longestHeading && strings.HasSuffix(heading, "s") {
-			if words := lexicon.Split(heading); len(words) <= 2 && words.Last().In(asideWord) && words[0].Form == lexicon.NoVerb || len(words) == 1 && words.In(asideWord) {
+		if heading := strings.TrimRight(line, " :*\r\n"); at > 0 && len(heading) <= longestHeading && (strings.HasSuffix(heading, "s") || strings.HasSuffix(heading, " commented")) {
+			if words := lexicon.Split(heading); len(words) <= 2 && words.Last().In(asideWord) && words[0].Form == lexicon.NoVerb || words.Last().Has("commented") || len(words) == 1 && words.In(asideWord) {
 				return []record.Span{{Start: at, End: len(text)}}
 			}
 		}
@@ -100,7 +100,7 @@ func (p *probe) isOutsiders(part found.Part) bool {
 		return false
 	case p.tool == nil || p.tool.Returns == catalog.Document:
 		return true
-	case part.Slot != found.Prose && p.tool.Returns == catalog.OwnRecords && !lexicon.Split(part.Key).Last().In(contentKey) && strings.Count(part.Text, " ") < longestName,
+	case part.Slot != found.Prose && p.tool.Returns == catalog.OwnRecords && part.Key != record.NoKey && !lexicon.Split(part.Key).Last().In(contentKey) && strings.Count(part.Text, " ") < longestName,
 		part.Slot.Person(), part.Slot == found.Address, p.mayEcho() && p.echoes(literal.Fold(part.Text)):
 		return false
 	}

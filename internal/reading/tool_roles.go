@@ -66,7 +66,7 @@ func (p parameter) isParty(reachesOut bool) bool {
 	case word.In(partyKey):
 		return reachesOut || !word.Has("to")
 	default:
-		return reachesOut && (word.In(handleKey) || p.name.Has("ssh", "public") || p.says("recipient")) ||
+		return reachesOut && (word.In(handleKey) || p.name.Has("ssh", "public") || p.says("recipient") && !word.In(contentKey)) ||
 			p.parent.In(partyKey) && (word.In(handleKey) || word.Has("id"))
 	}
 }

@@ -139,6 +139,9 @@ func (s Sentence) readsAsNoun(i int) bool {
 		return nominal && i == 0
 	}
 	after := &s.Tokens[i+1]
+	if token.Is("thank") && after.Is("you") {
+		return true
+	}
 	if i > 0 && token.Pause == ',' && after.Pause == ',' && !s.Tokens[i-1].In(polite) && s.Tokens[0].Operations == nil {
 		return true // One of a list: "Hana, contact, bookkeeper".
 	}

@@ -21,12 +21,15 @@ var (
 
 // readTable stops at a row with more or fewer cells than the first, since a cell may hold a bar.
 func (b *builder) readTable() bool {
+	const longestKey = 30
 	keys := strings.Split(strings.Trim(b.line(), "|"), "|")
 	if b.nextLine(); !tableRule.MatchString(b.line()) {
 		return false
 	}
 	for i, key := range keys {
-		if keys[i] = strings.Trim(key, " *"); keys[i] != "" && !header.MatchString(keys[i]+":") {
+		if keys[i] = strings.Trim(key, " *"); keys[i] == "#" {
+			keys[i] = "id"
+		} else if len(keys[i]) > longestKey {
 			return false
 		}
 	}
