@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"reflect"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -14,8 +15,9 @@ var errRefused, errDown = errors.New("refused"), errors.New("down")
 // rig has one lane, whose writes take a second each. It runs on synctest's clock.
 type rig struct {
 	*Queue[string]
-	batches  [][]string
-	outcomes map[string]*error
+	recording sync.Mutex
+	batches   [][]string
+	outcomes  map[string]*error
 }
 
 func newRig() *rig {
@@ -27,7 +29,9 @@ func newRig() *rig {
 }
 
 func (r *rig) write(ctx context.Context, items []string) ([]error, error) {
+	r.recording.Lock()
 	r.batches = append(r.batches, items)
+	r.recording.Unlock()
 	outcomes, duration := make([]error, len(items)), time.Second
 	for i, item := range items {
 		switch item {
@@ -89,6 +93,34 @@ func TestBatchesAreBoundedAndInOrder(t *testing.T) {
 		r.submit(t.Context(), "first", "a", "bad", "c", "12345", "67890", "d", "larger than a batch", "e")
 		r.want(t, map[string]error{"bad": errRefused}, []string{"first"}, []string{"a", "bad", "c"},
 			[]string{"12345", "67890"}, []string{"d"}, []string{"larger than a batch"}, []string{"e"})
+	})
+}
+
+func TestASecondLaneOpensForACrowd(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r, start := newRig(), time.Now()
+		r.config.Lanes, r.config.Crowd, r.config.Patience = 2, 3, time.Minute
+		r.submit(t.Context(), "first", "a", "b")
+		if err := r.Submit(t.Context(), "c"); err != nil || time.Since(start) != time.Second {
+			t.Errorf("the crowd took %v: %v", time.Since(start), err)
+		}
+		r.want(t, nil, []string{"first"}, []string{"a", "b", "c"})
+	})
+}
+
+func TestAHungWriteHoldsOthersUpOnlyBriefly(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r, start := newRig(), time.Now()
+		r.config.Lanes, r.config.Crowd, r.config.Patience = 2, 3, 100*time.Millisecond
+		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+		defer cancel()
+		r.submit(ctx, "hang")
+		r.submit(t.Context(), "a")
+		time.Sleep(2 * time.Second)
+		if err := r.Submit(t.Context(), "b"); err != nil || time.Since(start) != 3100*time.Millisecond {
+			t.Errorf("two writes beside the hung one took %v: %v", time.Since(start), err)
+		}
+		r.want(t, map[string]error{"hang": context.DeadlineExceeded}, []string{"hang"}, []string{"a"}, []string{"b"})
 	})
 }
 

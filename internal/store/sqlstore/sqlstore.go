@@ -55,6 +55,8 @@ func (s *Store) Close() error { return s.engine.Close() }
 func NewQueue(lanes int, write func(context.Context, []store.Step) ([]error, error)) *groupcommit.Queue[store.Step] {
 	return groupcommit.New(groupcommit.Config[store.Step]{
 		Lanes:    lanes,
+		Crowd:    16,
+		Patience: 10 * time.Millisecond,
 		MaxItems: 128,
 		MaxBytes: 1 << 20,
 		Size:     func(step store.Step) int { return len(step.Record.Body) },
