@@ -37,7 +37,7 @@ type serveCommand struct {
 	WebhookURL string        `name:"webhook-url" env:"REMIT_WEBHOOK_URL" placeholder:"URL" help:"Gets each new approval, signed with REMIT_WEBHOOK_SECRET."`
 	Retention  time.Duration `placeholder:"DURATION" help:"Delete sessions that have been over for this long, such as 720h (default: keep all)."`
 	Rate       uint32        `default:"1000" help:"Requests a second for each key, and for each session's agents, on this replica. 0 is no limit."`
-	CacheMB    uint32        `name:"cache-mb" default:"512" help:"Memory for cached sessions. A miss costs one read and a fold."`
+	CacheMB    uint32        `name:"cache-mb" default:"256" help:"Memory for cached sessions. A miss costs one read and a fold."`
 	logFlags   `embed:""`
 }
 

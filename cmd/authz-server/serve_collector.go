@@ -10,8 +10,9 @@ import (
 
 var pacing sync.Once
 
-// paceCollector lets garbage use whatever room the cache of sessions does not. Each collection walks every cached
-// session, so Go's own pace costs time that a replica with memory to spare need not spend.
+// paceCollector gives a replica twice the size of its cache, and lets garbage use what the sessions do not.
+// Each collection walks every cached session, so Go's own pace costs time that a replica with memory to spare
+// need not spend.
 func paceCollector(cacheBytes int64) {
 	// This keeps a server with little to do small.
 	const mostGrowthPercent = 1000
@@ -36,6 +37,6 @@ func (p pace) follow() {
 
 func (p pace) limit(live int64) int64 {
 	// With less room than twice what is live, a replica whose cache is full spends most of its time collecting.
-	const runtimeBytes = 64 << 20
-	return min(max(p.cacheBytes, 2*live+runtimeBytes), p.ceiling)
+	const runtimeBytes = 32 << 20
+	return min(2*max(p.cacheBytes, live+runtimeBytes)+runtimeBytes, p.ceiling)
 }

@@ -34,7 +34,7 @@ type Options struct {
 	Model *model.Model
 	// Keys are accepted beside the stored ones, by this replica alone.
 	Keys []store.Key
-	// CacheBytes bounds the memory of cached sessions. A miss costs one read and a fold. Default: 512 MiB.
+	// CacheBytes bounds the memory of cached sessions. A miss costs one read and a fold. Default: 256 MiB.
 	CacheBytes int
 	// Rate is the requests a second that one key, or one session's agents, may make. Zero is no limit.
 	Rate    int
@@ -66,7 +66,7 @@ type Authority struct {
 
 // New reads the controls, and starts nothing.
 func New(ctx context.Context, options Options) (*Authority, error) {
-	const defaultCacheBytes, shownBytes = 512 << 20, 16 << 20
+	const defaultCacheBytes, shownBytes = 256 << 20, 16 << 20
 	options.Log = cmp.Or(options.Log, slog.New(slog.DiscardHandler))
 	if options.Metrics == nil {
 		options.Metrics = metrics.New()
