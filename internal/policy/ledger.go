@@ -2,7 +2,9 @@ package policy
 
 import (
 	"math/big"
+	"strconv"
 
+	"github.com/remit-authz/remit/internal/base/exactjson"
 	"github.com/remit-authz/remit/internal/base/undo"
 )
 
@@ -19,7 +21,9 @@ type account struct{ tool, argument string }
 
 // sum is replaced, never changed, so that the journal can restore it.
 type sum struct {
-	total *big.Rat
+	// whole has the small whole amounts, which most are, and rest the others, or is nil.
+	whole int64
+	rest  *big.Rat
 	calls int // Those that gave an amount.
 }
 
@@ -43,15 +47,22 @@ func (l *Ledger) Charge(call Call) {
 }
 
 func (l *Ledger) add(to account, value any) {
-	amount := amountOf(value)
-	if amount == nil {
+	number, isNumber := value.(exactjson.Number)
+	if !isNumber {
 		return
 	}
-	before := l.sums[to]
-	if before.total != nil {
-		amount.Add(amount, before.total)
+	spent := l.sums[to]
+	if small, err := strconv.ParseUint(string(number), 10, 32); err == nil {
+		spent.whole += int64(small)
+	} else if amount := amountOf(value); amount == nil {
+		return
+	} else if spent.rest == nil {
+		spent.rest = amount
+	} else {
+		spent.rest = amount.Add(amount, spent.rest)
 	}
-	undo.Put(l.journal, l.sums, to, sum{amount, before.calls + 1})
+	spent.calls++
+	undo.Put(l.journal, l.sums, to, spent)
 }
 
 // Succeeded records that an allowed call of a tool was reported successful.
@@ -85,7 +96,9 @@ func (l *Ledger) total(tools Tools, argument string) *big.Rat {
 		if spent.calls != calls {
 			return nil
 		}
-		total.Add(total, spent.total)
+		if total.Add(total, big.NewRat(spent.whole, 1)); spent.rest != nil {
+			total.Add(total, spent.rest)
+		}
 	}
 	return total
 }
