@@ -76,27 +76,28 @@ func (a *Authority) foldRecord(e *entry, record store.Record) error {
 	return nil
 }
 
-// payloadBuffers hold a step's payloads until its body is made.
-var payloadBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+// draft is the memory in which a record is written. It serves another step once the store is done with it.
+type draft struct {
+	payloads bytes.Buffer
+	body     []byte
+}
+
+var drafts = sync.Pool{New: func() any { return new(draft) }}
 
 // appendStep stores a step's events as one record.
 func (a *Authority) appendStep(ctx context.Context, e *entry, s *step) error {
 	const largestKept = 64 << 10
-	payloads, _ := payloadBuffers.Get().(*bytes.Buffer)
-	defer func() {
-		if payloads.Reset(); payloads.Cap() <= largestKept {
-			payloadBuffers.Put(payloads)
-		}
-	}()
+	d, _ := drafts.Get().(*draft)
+	d.payloads.Reset()
 	head, links := e.head, make([]chain.Event, len(s.events))
 	for i, emitted := range s.events {
-		payload, err := a.codec.EncodeIn(payloads, emitted)
+		payload, err := a.codec.EncodeIn(&d.payloads, emitted)
 		if err != nil {
 			return Internal(err)
 		}
 		links[i] = head.Seal(emitted.Kind(), event.Version(emitted.Kind()), s.now, payload)
 	}
-	body, err := chain.Encode(links)
+	body, err := chain.Append(d.body[:0], links)
 	if err != nil {
 		return Internal(err)
 	}
@@ -115,6 +116,9 @@ func (a *Authority) appendStep(ctx context.Context, e *entry, s *step) error {
 	}
 	e.head, e.ending = head, change.Ends != ""
 	e.count(change.Record, links)
+	if d.body = body; cap(body) <= largestKept {
+		drafts.Put(d)
+	}
 	return nil
 }
 

@@ -35,7 +35,7 @@ type Store interface {
 // Log keeps sessions.
 type Log interface {
 	// Append stores all of a step durably, or none of it. After an error other than ErrConflict, either may be so,
-	// and the store may still be reading the step's body.
+	// and the store may still be reading the step's body. Otherwise the caller may reuse it.
 	Append(ctx context.Context, step Step) error
 	// CheckWrites fails while the database is read-only, and from a write that its disk failed until one succeeds.
 	CheckWrites(ctx context.Context) error

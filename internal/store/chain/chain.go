@@ -12,6 +12,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"time"
 
@@ -101,7 +102,10 @@ func digest(parts ...[]byte) (result [sha256.Size]byte) {
 }
 
 // Encode writes a record's body: two lines of JSON for each event, its header and then its payload.
-func Encode(events []Event) ([]byte, error) {
+func Encode(events []Event) ([]byte, error) { return Append(nil, events) }
+
+// Append is Encode into the caller's memory.
+func Append(body []byte, events []Event) ([]byte, error) {
 	const headerSize = 256
 	size := 0
 	for _, event := range events {
@@ -110,7 +114,7 @@ func Encode(events []Event) ([]byte, error) {
 		}
 		size += headerSize + len(event.Payload)
 	}
-	body := make([]byte, 0, size)
+	body = slices.Grow(body, size)
 	for _, event := range events {
 		var err error
 		if body, err = event.appendHeader(body); err != nil {
