@@ -3,6 +3,7 @@ package phrase
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/remit-authz/remit/internal/base/literal"
 	"github.com/remit-authz/remit/internal/reading/lexicon"
@@ -107,7 +108,13 @@ func isFormOf(entry *lexicon.Entry, text string, words []string) bool {
 	if entry != lexicon.Unknown {
 		return entry.Is(words...)
 	}
-	return slices.ContainsFunc(words, func(word string) bool { return len(word) <= len(text) && strings.EqualFold(word, text) })
+	for _, word := range words {
+		differs := word != "" && text != "" && word[0]|text[0] < utf8.RuneSelf && word[0]|0x20 != text[0]|0x20
+		if !differs && strings.EqualFold(word, text) {
+			return true
+		}
+	}
+	return false
 }
 
 // Word is the form in which the token is compared with other words.

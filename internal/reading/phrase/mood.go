@@ -114,8 +114,11 @@ func (s Sentence) verbMoodAt(i int, last Mood) Mood {
 // isLeftToWriter is true of what the writer will do in person: "so that I book it", "I'll pay later myself".
 func (s Sentence) isLeftToWriter(i int) bool {
 	lead, at := s.lead(i)
+	if !lead.Is("i", "i'll", "will") {
+		return false
+	}
 	myself := slices.ContainsFunc(s.Tokens[i:min(len(s.Tokens), i+5)], func(t Token) bool { return t.Is("myself") })
-	return lead.Is("i", "i'll", "will") && myself || lead.Is("i") && at > 0 && (s.Tokens[at-1].Is("so") || at > 1 && s.Tokens[at-2].Is("so"))
+	return myself || lead.Is("i") && at > 0 && (s.Tokens[at-1].Is("so") || at > 1 && s.Tokens[at-2].Is("so"))
 }
 
 // forbids tells "don't pay" and "you must not pay" from "I can't pay".
