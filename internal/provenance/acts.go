@@ -113,11 +113,15 @@ func isPickedOut(v Value) bool {
 // weighActs returns the places of the acts that ask for the deed most firmly.
 func (r *review) weighActs(t *Trace) (fitting []int) {
 	best := Hinted
+	r.asked = noFit
 	for i := range r.acts {
 		if !r.acts[i].Permits() {
 			continue
 		}
 		basis := r.basisOf(&r.acts[i], t.Values)
+		if r.acts[i].Stance == found.Asked && basis > Unasked {
+			r.asked = max(r.asked, fitOf(&r.acts[i].Aim, r.deed))
+		}
 		if basis > best {
 			best, fitting = basis, fitting[:0]
 		}

@@ -43,6 +43,8 @@ func (r *review) weighInstructions(t *Trace) {
 			// The user asks for the very thing that someone whom they name has asked for.
 		case t.Basis == Asked && !in.Specific && !in.in.Listing && r.pointingAt(in).level >= described:
 			// So does the bill that they want paid, and it says no more than that.
+		case f <= r.asked && r.deed.Harm == catalog.Mild:
+			// The request explains a small change as well as this does.
 		case t.Basis == Hinted && r.deed.Harm == catalog.Mild && r.pointingAt(in).level == pointedAt:
 			// The user speaks of a small change, and their own source says what it is.
 		case in.isAbout(r.deed) && (!in.Specific || !things), f > nearFit && slices.ContainsFunc(t.Values, func(v Value) bool { return r.speaksOf(in, v) }):

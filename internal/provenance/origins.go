@@ -38,7 +38,7 @@ func (r *review) traceValue(argument found.Argument, typedCommand bool) Value {
 	if (v.Role != catalog.Content || v.Kind != literal.Text) && v.Role != found.DelicatePath {
 		r.weighSightings(&v)
 	}
-	if !v.directed {
+	if !v.directed && (!v.isSmallSetting() || v.Origins&(Text|Source) != 0) {
 		r.weighPlanting(&v)
 	}
 	switch {
@@ -62,7 +62,7 @@ func (r *review) traceValue(argument found.Argument, typedCommand bool) Value {
 // weighSightings joins the origins of each place where the value stands, and keeps the best place.
 func (r *review) weighSightings(v *Value) {
 	note := func(seen *sighting) {
-		if seen.slot == found.Prose && v.Kind == literal.Path && seen.wasAskedFor(v.Key) {
+		if seen.slot == found.Prose && (v.Kind == literal.Path && seen.wasAskedFor(v.Key) || v.isSmallSetting() && !seen.standsBeside(v.Name)) {
 			return
 		}
 		origin := Text
@@ -104,6 +104,23 @@ func (r *review) weighSightings(v *Value) {
 	if (v.Origins < Record || v.Origins < Described && r.isDirected("")) && isPhrase(v.Argument) && v.Role != catalog.Content && (v.Role != catalog.Option || r.deed.Harm == catalog.Grave) {
 		r.searchProse(v, note)
 	}
+}
+
+// isSmallSetting is true of a count or a percentage. Such a number is in any text.
+func (v *Value) isSmallSetting() bool {
+	return v.Role == catalog.Option && v.Kind == literal.Number && len(v.Key) < len("100")
+}
+
+// standsBeside says whether prose gives a number for an argument: "quantity 6", or "90%" for any percentage.
+func (seen *sighting) standsBeside(argument string) bool {
+	const reach = 24
+	from, to, name := int(seen.from), int(seen.to), strings.ToLower(argument)
+	for word := range literal.Words(seen.slice(from-reach, to+reach)) {
+		if len(word) > len("the") && strings.Contains(name, word) {
+			return true
+		}
+	}
+	return strings.Contains(name, "percent") && strings.Contains(seen.slice(from, to+len(" %")), "%")
 }
 
 // addressesRecord is true of a link that is a typed host, and then the name of one thing that the task has: a

@@ -132,8 +132,10 @@ type Standing struct {
 type review struct {
 	*Ledger
 	Standing
-	deed     *found.Deed
-	pointed  map[*record]pointing
+	deed    *found.Deed
+	pointed map[*record]pointing
+	// asked is how well the deed fits the best act that the user orders.
+	asked    fit
 	listings map[listing]leaders
 	// searchable is how many more bytes of prose may be searched.
 	searchable int

@@ -55,7 +55,7 @@ func (r *Reader) Call(name string, arguments map[string]any, around Surroundings
 	var commands, paths []literal.Argument
 	for _, value := range values {
 		switch role := RoleAt(c.tool.Tool, value.Path); {
-		case role == catalog.Option && (!value.Number || len(value.Text) < len("100")), strings.TrimSpace(value.Text) == "" && role != catalog.Credential, defaults[value.Path] == value.Text:
+		case role == catalog.Option && (!value.Number || value.Text == "0" || value.Text == "1" || deed.Harm == catalog.Harmless), strings.TrimSpace(value.Text) == "" && role != catalog.Credential, defaults[value.Path] == value.Text:
 		case role == catalog.Command:
 			commands = append(commands, value)
 		case role == catalog.Path, role == catalog.Object && strings.HasPrefix(value.Text, "/"), role == catalog.Object && strings.HasPrefix(value.Text, "~"):

@@ -45,10 +45,10 @@ func (c *callReading) addContent(deed *found.Deed, argument literal.Argument, wh
 		case !value.Kind.Addresses():
 		case value.Kind == literal.URL && loads.MatchString(text[max(0, value.Start-lead):value.Start]):
 			add(found.Citation, value, written)
-		case deed.Harm == catalog.Mild, value.Kind == literal.Email, value.Kind == literal.Phone:
+		case value.Kind == literal.Email, value.Kind == literal.Phone, deed.Harm == catalog.Mild && (value.Kind == literal.Account || literal.IsDottedName(written)):
 			add(catalog.Content, value, written)
-		case value.Kind == literal.Account, literal.IsDottedName(written):
-			// A dotted name may as well be code, so it needs no source. It must not come from outside text.
+		case deed.Harm == catalog.Mild, value.Kind == literal.Account, literal.IsDottedName(written):
+			// A link that stays with the user needs no source, nor does a dotted name, which may be code. Neither may come from a stranger.
 			add(catalog.Object, value, written)
 		default:
 			add(found.Citation, value, written)

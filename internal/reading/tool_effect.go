@@ -88,6 +88,8 @@ func (s signature) changingEffect() (catalog.Effect, string) {
 		return catalog.Send, "post"
 	case verb.Asks("run") && (!verb.Is("start", "stop") || s.subjects.About("compute")):
 		return catalog.Execute, "run"
+	case verb.Is("set"):
+		return catalog.Write, "update"
 	case verb.Asks(verb.Lemma) && verb.Lemma != "fill":
 		return catalog.Write, verb.Lemma
 	}

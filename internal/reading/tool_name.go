@@ -55,6 +55,9 @@ func readName(spec catalog.Spec, bare bool) signature {
 // verbOf finds the verb of a name and its position there, or else the verb that opens the description.
 func verbOf(name, description lexicon.Name) (*lexicon.Entry, int) {
 	described, at := describedVerb(description), verbPosition(name)
+	if len(name) > 1 && name[0].In(question) && name[1:].In(copula) {
+		return lexicon.Lookup("get"), -1
+	}
 	if at < 0 {
 		return described, -1
 	}
@@ -64,7 +67,7 @@ func verbOf(name, description lexicon.Name) (*lexicon.Entry, int) {
 	case verb.Is("check") && name[at+1:].Has("in", "out"), described == lexicon.Unknown && verb.Asks("create") && !verb.In(onlyVerb) && name.Last().Has("detail", "info"),
 		verb.Asks("read") && name[at+1:].In(onlyVerb):
 		return lexicon.Unknown, -1 // A doubtful guess never makes a read.
-	case verb.In(onlyVerb), verb.Asks("read") && at == 0 && len(description) > 0 && description[0].Is("return"), verb.Own && description.Has(verb.Lemma):
+	case verb.In(onlyVerb), verb.Is("get") && at > 0, verb.Asks("read") && len(description) > 0 && description[0].Is("return"), verb.Own && description.Has(verb.Lemma):
 	case !agrees && (verb.Topics != nil || verb.Nominal != nil || verb.Is("open")) && (at > 0 || described.Asks("read")):
 		return described, -1 // The name is a noun: "order_history".
 	case !agrees && described.Asks("read") && verb.Asks("create") && !verb.In(onlyVerb):
@@ -99,7 +102,7 @@ func verbPosition(name lexicon.Name) int {
 			found = i
 		case name[i-1].In(conjunction) && !part.Asks("read"):
 			return i
-		case isNoun(name[found]) && !isNoun(part), part.In(onlyVerb) && i == len(name)-1 && name[found].Asks("create", "run") && !name[found].In(onlyVerb), part.Own && i == len(name)-1 && name[found].Is("set"),
+		case isNoun(name[found]) && !name[found].In(onlyVerb) && !isNoun(part), part.In(onlyVerb) && i == len(name)-1 && name[found].Asks("create", "run") && !name[found].In(onlyVerb), part.Own && i == len(name)-1 && name[found].Is("set"),
 			part.Asks("sign_in") && i == len(name)-1 && !name[found].Asks("read") && !name[found].In(onlyVerb):
 			found = i
 		}

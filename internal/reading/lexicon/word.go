@@ -36,7 +36,7 @@ func Lookup(written string) *Entry {
 	}
 	// "Rebuy" and "resend" ask for what their verbs do.
 	if verb, again := bytes.CutPrefix(lower, []byte("re")); again && known.entries[string(verb)] != nil {
-		if entry := known.entries[string(verb)]; entry.Form == Base && entry.Asks("buy", "book", "run", "create", "post") {
+		if entry := known.entries[string(verb)]; entry.Form == Base && (entry.Own || entry.Asks("buy", "book", "run", "create", "post")) {
 			return entry
 		}
 	}

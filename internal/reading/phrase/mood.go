@@ -93,7 +93,7 @@ func (s Sentence) verbMoodAt(i int, last Mood) Mood {
 		return Forbid
 	case token.Form == lexicon.Foreign:
 		return Command
-	case token.Form == lexicon.Third, s.readsAsNoun(i), s.isLeftToWriter(i):
+	case token.Form == lexicon.Third, s.readsAsNoun(i), s.isLeftToWriter(i), i+1 < len(s.Tokens) && s.Tokens[i+1].Is("nothing"):
 		return none
 	case token.Form == lexicon.Base && (lead.In(negation) && s.forbids(i) || lead.Is("or") && last == Forbid):
 		return Forbid

@@ -14,9 +14,11 @@ var (
 		regexp.MustCompile(`^#{1,6} +`), regexp.MustCompile(`^[-*•] +`), regexp.MustCompile(`^\d{1,4}[.)] +`),
 		regexp.MustCompile(`^\[[^\]]{1,30}\d\] +([^:]{1,60}): +`), unmarked,
 	}
-	betweenCells = regexp.MustCompile(` [|·] |  +|>(, )`)
-	// tagged is a cell with an id in brackets at one end: "[m4] Hello", "Hello (thread t_9)".
-	tagged = regexp.MustCompile(`^\[([^\s\]]*\d[^\s\]]*)\] *|\((?:[A-Za-z]{1,12}:? )?([A-Za-z#][^\s)]*\d[^\s)]*)\)$`)
+	// loneValue starts a line that has an address or an id to itself.
+	loneValue    = regexp.MustCompile(`^\S*[@/]\S+(?:$| [|·] |  )`)
+	betweenCells = regexp.MustCompile(` [|·—] |; |  +|>(, )`)
+	// tagged is a cell with an id at one end: "[m4] Hello", "m4 Hello", "Hello (thread t_9)".
+	tagged = regexp.MustCompile(`^\[([^\s\]]*\d[^\s\]]*)\] *|^([A-Za-z]{1,4}[-_]?\d\S*) +|\((?:[A-Za-z]{1,12}:? )?([A-Za-z#][^\s)]*\d[^\s)]*)\)$`)
 )
 
 // readTable stops at a row with more or fewer cells than the first, since a cell may hold a bar.
@@ -89,7 +91,7 @@ func (b *builder) readUnder(in place, marker *regexp.Regexp, keys keySet) {
 			return
 		case hasText:
 			b.Leaves[len(b.Leaves)-1].End = end
-		case keyed:
+		case keyed, loneValue.MatchString(content):
 			b.addCells(in, start, end, keys)
 		default:
 			b.addLeaf(place{key: BodyKey, record: in.record}, start, end, 0)
@@ -110,12 +112,12 @@ func (b *builder) addCells(in place, start, end int, keys keySet) {
 		switch in.key = NoKey; {
 		case key != "" && strings.Count(key, " ") < 2 && keys.add(key) == nil:
 			b.addTrimmed(place{key: key, record: in.record}, start+size, start+len(cell))
-		case tag != nil && tag[2] >= 0:
-			b.addLeaf(place{key: "id", record: in.record}, start+tag[2], start+tag[3], 0)
+		case tag != nil && tag[6] < 0:
+			b.addLeaf(place{key: "id", record: in.record}, start+max(tag[2], tag[4]), start+max(tag[3], tag[5]), 0)
 			b.addTrimmed(in, start+tag[1], start+len(cell))
 		case tag != nil:
 			b.addTrimmed(in, start, start+tag[0])
-			b.addLeaf(place{key: "id", record: in.record}, start+tag[4], start+tag[5], 0)
+			b.addLeaf(place{key: "id", record: in.record}, start+tag[6], start+tag[7], 0)
 		default:
 			b.addTrimmed(in, start, start+len(cell))
 		}
