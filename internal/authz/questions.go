@@ -95,7 +95,7 @@ func (d *Doubt) ofValue(v provenance.Value) {
 		d.Furthest = event.ThisCall
 	case v.Planted == nil:
 		d.Furthest = event.ThisUser
-	case v.Origins&provenance.Stranger == 0 && v.Origins&provenance.Source != 0:
+	case v.InSource():
 		d.Furthest = event.ThisTask // Such as "pay to this account", in the bill that the user pointed at.
 	default:
 		d.Furthest = event.ThisCall

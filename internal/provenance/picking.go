@@ -54,7 +54,7 @@ func (r *review) leadersAround(in *record) leaders {
 	return l
 }
 
-// wordsSaid leaves out the words for what the deed acts on: any hotel may be called "Hotel".
+// wordsSaid leaves out the words for the deed itself: any hotel may be called "Hotel".
 func (r *review) wordsSaid(in *record) int {
 	var said []string
 	for field := in.first; field != nil; field = field.next {
@@ -62,7 +62,7 @@ func (r *review) wordsSaid(in *record) int {
 			continue
 		}
 		for word := range literal.Words(field.text) {
-			if r.words[word] && len(word) >= len("the") && !slices.Contains(said, word) && !slices.Contains(r.deed.Subjects, word) {
+			if r.words[word] && len(word) >= len("the") && !slices.Contains(said, word) && !slices.Contains(r.deed.Subjects, word) && !slices.Contains(r.deed.Operations, word) {
 				said = append(said, word)
 			}
 		}
