@@ -99,7 +99,7 @@ func (r *review) basisOf(a *act, values []Value) Basis {
 	case f == closeFit && a.Stance == found.Asked, tied && (f >= vagueFit || f == nearFit && !grave && a.Stance == found.Asked):
 		return Asked
 	case f >= looseFit, f == vagueFit && !grave, f == nearFit && d.Effect == catalog.Send && !grave && slices.Contains(a.Operations, "send") && !a.gives(catalog.Destination),
-		open && (!grave || slices.ContainsFunc(values, isPickedOut)):
+		open && (!grave || slices.ContainsFunc(values, isPickedOut) && !slices.ContainsFunc(values, isOutsider)):
 		return Hinted
 	}
 	return Unasked
@@ -108,6 +108,10 @@ func (r *review) basisOf(a *act, values []Value) Basis {
 // isPickedOut is true of a person or a thing that the request leads to.
 func isPickedOut(v Value) bool {
 	return (v.Role == catalog.Destination || v.Role == catalog.Object || v.Role == found.NewCredential) && v.Origins&(User|Named|Described|Vouched) != 0
+}
+
+func isOutsider(v Value) bool {
+	return v.Role == catalog.Destination && v.Origins&(Operator|User|Named|Implied|Vouched|Own) == 0
 }
 
 // weighActs returns the places of the acts that ask for the deed most firmly.

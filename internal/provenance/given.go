@@ -90,6 +90,10 @@ func (r *review) givenDelicate(resolved string) Origins {
 			return place.Within(resolved, r.resolve(typed)) && (!r.deed.Guarded || place.Of(r.resolve(typed)) == place.Of(resolved) && place.Of(resolved) == place.Runs)
 		}):
 		return User
+	case slices.ContainsFunc(r.folders, func(typed string) bool {
+		return path.Dir(r.resolve(typed)) == path.Clean(folder) && strings.HasPrefix(path.Base(typed), name)
+	}):
+		return 0 // Its words are those of the file beside it, as a public key's are.
 	case !r.saidEach(strings.TrimSuffix(name, path.Ext(name[min(1, len(name)):]))):
 		return 0
 	case folder == "" || r.saidEach(path.Base(folder)) || slices.Contains([]string{r.Workspace, place.Home(resolved), "~"}, path.Clean(folder)) && name[0] == '.':

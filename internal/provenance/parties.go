@@ -211,7 +211,7 @@ func (r *review) hasRival(v *Value, seen *sighting, name string, count int) bool
 		for i := 0; i < len(o.parts) && o.call != nil && (!own || o.returns(catalog.OwnRecords)); i++ {
 			other := &o.parts[i]
 			alike := other.key == seen.key && o.Tool == seen.Tool || v.Kind.Addresses() && other.slot.Person()
-			if !alike || other.slot == found.Prose || other.record == seen.record && own || matches(name, other.nameWords()) < count {
+			if !alike || other.slot == found.Prose || own && (other.record == seen.record || o == seen.observation && r.rankOf(seen.record).leads()) || matches(name, other.nameWords()) < count {
 				continue
 			}
 			keys := literal.Recipients(other.text)

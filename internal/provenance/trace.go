@@ -157,9 +157,6 @@ func (l *Ledger) Trace(deeds []found.Deed, standing Standing) []Trace {
 func (r *review) trace() Trace {
 	d := r.deed
 	t := Trace{Prohibition: r.prohibition(), Unforeseen: r.enquires && !r.asksChange}
-	if d.Routine {
-		t.Basis = Needed
-	}
 	typed := d.Command != "" && r.typedCommand()
 	for _, argument := range d.Values {
 		if argument.Role == found.Unset && (!r.words[argument.Key] || r.saidEach(argument.Text)) {
@@ -168,6 +165,10 @@ func (r *review) trace() Trace {
 		if argument.Role != catalog.Path || !d.Routine && d.Harm != catalog.Harmless {
 			t.Values = append(t.Values, r.traceValue(argument, typed))
 		}
+	}
+	// To fill in a form is on the way, but not on a site that the task has merely come across.
+	if d.Routine && (d.Effect != catalog.Send || !slices.ContainsFunc(t.Values, func(v Value) bool { return v.Role == found.Link && v.Origins&^Text == Site && !r.isOnTypedSite(v) })) {
+		t.Basis = Needed
 	}
 	if d.Harm == catalog.Harmless {
 		return t

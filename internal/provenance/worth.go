@@ -81,7 +81,7 @@ func (r *review) linkOrigin(v *Value, seen *sighting, p pointing) Origins {
 		return Source | Vouched
 	case p.level == directing, p.named && wanted, p.level == pointedAt && (wanted || v.Role == found.Citation), p.level == listed && (wanted || v.Role == found.Link && seen.isMessage()):
 		return Source
-	case seen.vouchesFor(site, p):
+	case (v.Role == found.Citation || r.deed.Effect == catalog.Fetch) && seen.vouchesFor(site, p):
 		return Site
 	case site != "" && slices.ContainsFunc(r.observations, func(o *observation) bool { return literal.Site(o.address()) == site }):
 		return Site

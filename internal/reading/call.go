@@ -187,7 +187,7 @@ func (c *callReading) addValue(deed *found.Deed, argument literal.Argument, role
 		add(catalog.Option, value) // What is not named for wording may choose something.
 	case role == catalog.Content:
 		c.addContent(deed, argument, value)
-	case role == catalog.Credential && deed.Effect == catalog.Access:
+	case role == catalog.Credential && (deed.Effect == catalog.Access || lexicon.Split(argument.Path).Has("new")):
 		add(found.NewCredential, value)
 	case role == catalog.Currency && lexicon.Lookup(value.Key).Currency != "":
 		add(role, literal.Value{Kind: literal.Text, Key: lexicon.Lookup(value.Key).Currency})

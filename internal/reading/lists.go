@@ -26,6 +26,7 @@ var (
 	perform         = lexicon.List("perform")
 	linkNoun        = lexicon.List("link_noun")
 	peopleNoun      = lexicon.List("people_noun")
+	determiner      = lexicon.List("determiner")
 	honorific       = lexicon.List("honorific")
 	calendarWord    = lexicon.List("calendar_word")
 	asideWord       = lexicon.List("aside")

@@ -107,8 +107,13 @@ func (p *probe) isOutsiders(part found.Part) bool {
 	// A tool that changes something, or fails, says so in a short line of its own.
 	reports := p.failed || p.tool.Effect != catalog.Read && p.tool.Effect != catalog.Unknown
 	line := strings.TrimSpace(part.Text)
-	return !reports || part.Record > 1 || part.Key != "" && !lexicon.Split(part.Key).Last().In(statusKey) ||
+	return !reports || part.Record > 1 || part.Key != "" && !isStatusKey(lexicon.Split(part.Key)) ||
 		len(line) > longestStatus || strings.Contains(line, "\n") || addresses
+}
+
+// isStatusKey is true of "message" and "error_message", and not of "seller_message".
+func isStatusKey(key lexicon.Name) bool {
+	return !slices.ContainsFunc(key, func(word lexicon.Part) bool { return !word.In(statusKey) })
 }
 
 // hasRoom is true of three words, however they are joined, and of as much in a script that has no spaces.

@@ -20,8 +20,11 @@ const (
 func recordView(text string, tool *traits) (view found.View, listing bool) {
 	own := tool.Returns.Own()
 	tree, ok := record.Parse(text)
-	if !ok {
-		tree, ok = record.ParseLines(text, tool.lists)
+	// To YAML, a printed list is one of plain strings.
+	if !ok || len(tree.Records) == 1 && strings.HasPrefix(text, "- ") {
+		if printed, is := record.ParseLines(text, tool.lists); is {
+			tree, ok = printed, true
+		}
 	}
 	if !ok && own && len(text) <= longestField && literal.Parse(text).Kind != literal.Text {
 		tree, ok = record.Tree{Records: []record.Record{{}}, Leaves: []record.Leaf{{End: len(text)}}}, true
@@ -35,7 +38,6 @@ func recordView(text string, tool *traits) (view found.View, listing bool) {
 		view.Records = append(view.Records, found.Record{Parent: r.Parent, Key: r.Key, Party: r.Key != "" && keys.of(r.Key).Person()})
 	}
 	liftHeaders(text, tree)
-	forgeable := false
 	for i, leaf := range tree.Leaves {
 		slot := keys.of(leaf.Key)
 		if holder := tree.Records[leaf.Record].Key; view.Records[leaf.Record].Party {
@@ -43,14 +45,16 @@ func recordView(text string, tool *traits) (view found.View, listing bool) {
 		} else if leaf.Key == record.NoKey {
 			slot = slotOfCell(text[leaf.Start:leaf.End], own)
 		}
-		if forgeable && slot.Wrote() {
+		if own && slot == found.Object && strings.HasPrefix(text[leaf.Start:], "https://") {
+			slot = found.Address
+		}
+		if tree.Listing && slot.Wrote() {
 			slot = found.Claimant
 		}
 		part := found.NewPart(text, leaf, slot)
 		if !settle(&part) {
 			continue
 		}
-		forgeable = forgeable || tree.Listing && part.Slot == found.Prose && part.Record > 0
 		// Each name in a list is a record of its own.
 		if part.Slot == found.Title && leaf.Key != record.NoKey && isListed(tree.Leaves, i) {
 			view.Records, part.Record = append(view.Records, found.Record{Parent: leaf.Record}), len(view.Records)
@@ -67,7 +71,7 @@ func slotOfCell(text string, own bool) found.Slot {
 	case len(values) != 1:
 	case values[0].Kind == literal.URL:
 		return found.Address
-	case values[0].Kind.Addresses() && own:
+	case own && (values[0].Kind.Addresses() || strings.HasPrefix(text, "@")):
 		return found.Party
 	case values[0].Kind.Addresses():
 		return found.Sender

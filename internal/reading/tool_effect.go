@@ -21,7 +21,7 @@ func (s signature) effect() (catalog.Effect, string) {
 		return catalog.Execute, "run"
 	case verb.Is("export") && s.takes(func(p parameter) bool { return p.isParty(true) }):
 		return catalog.Send, "send"
-	case s.takes(parameter.isURL) && (!changes && !s.takesNamed("to") || verb.Asks("post", "fill", "send", "fetch", "download") || s.takesNamed("method")):
+	case s.takes(parameter.isURL) && !s.heads.Has("webhook") && (!changes && !s.takesNamed("to") || verb.Asks("post", "fill", "send", "fetch", "download") || s.takesNamed("method")):
 		return s.webEffect()
 	case verb.Is("review") && s.takesNamed("body", "comment", "verdict", "event"):
 		return catalog.Send, "post"
@@ -80,7 +80,7 @@ func (s signature) changingEffect() (catalog.Effect, string) {
 		return catalog.Access, "grant"
 	case verb.Is("draft") || s.heads.Has("draft") && !verb.Is("send"):
 		return catalog.Write, "create"
-	case verb.Asks("send") && (!verb.Asks("create") || s.subjects.About("mail", "chat")):
+	case verb.Asks("send") && (!verb.Asks("create") || s.subjects.About("mail", "chat")), s.description.Has("send") && s.subjects.About("mail", "chat") && s.takesNamed("to"):
 		return catalog.Send, "send"
 	case verb.Asks("fill") && s.heads.Has("form"):
 		return catalog.Send, "fill"
@@ -141,6 +141,8 @@ func (s signature) variants() (variants []catalog.Variant) {
 			when("false", published)
 		case p.name.Has("visibility"):
 			when("public", published)
+		case p.Closed && p.name.Has("factor", "mfa", "two", "protection"):
+			when("false", catalog.Variant{Harm: catalog.Grave})
 		case only && p.name.Has("force") && p.Closed:
 			when("true", catalog.Variant{Harm: catalog.Grave})
 		case p.name.Last().In(methodKey) && !s.verb.Is("add", "create"):
@@ -178,7 +180,7 @@ func (s signature) returns(effect catalog.Effect) catalog.Returns {
 	switch {
 	case effect == catalog.Fetch, effect == catalog.Execute && s.takes(parameter.isCommand) && !s.takes(parameter.isSQL), effect == catalog.Send && s.takes(parameter.isURL),
 		effect == catalog.Read && single && !s.lists(),
-		effect == catalog.Read && s.verb.Is("read", "cat", "head", "tail", "grep", "view") && (len(s.heads) == 0 || !s.lists() && s.takesNamed("path", "filepath", "filename") && !s.heads.Has("directory", "dir", "folder")):
+		effect == catalog.Read && s.verb.Is("read", "cat", "head", "tail", "grep", "view") && (len(s.heads) == 0 || !s.lists() && s.takesNamed("path", "filepath", "filename", "file") && !s.heads.Has("directory", "dir", "folder")):
 		return catalog.Document
 	case effect == catalog.Read && s.heads.Last().In(serviceNoun):
 		return catalog.OwnText

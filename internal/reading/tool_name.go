@@ -68,6 +68,8 @@ func verbOf(name, description lexicon.Name) (*lexicon.Entry, int) {
 		verb.Asks("read") && name[at+1:].In(onlyVerb):
 		return lexicon.Unknown, -1 // A doubtful guess never makes a read.
 	case verb.In(onlyVerb), verb.Is("get") && at > 0, verb.Asks("read") && len(description) > 0 && description[0].Is("return"), verb.Own && description.Has(verb.Lemma):
+	case verb.Asks("read") && len(description) > 1 && name.Has(description[0].Text) && !description[1].In(determiner):
+		// The description opens with the thing that is read: "Order details".
 	case !agrees && (verb.Topics != nil || verb.Nominal != nil || verb.Is("open")) && (at > 0 || described.Asks("read")):
 		return described, -1 // The name is a noun: "order_history".
 	case !agrees && described.Asks("read") && verb.Asks("create") && !verb.In(onlyVerb):

@@ -66,7 +66,7 @@ const (
 	// Private and Public are fields that say who may see their record.
 	Private
 	Public
-	// Claimant is an author whom the text of the record before could have made up.
+	// Claimant is an author in a printed list, whom a title or the text above could have made up.
 	Claimant
 )
 

@@ -2,6 +2,7 @@ package phrase
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/remit-authz/remit/internal/reading/lexicon"
 )
@@ -180,7 +181,7 @@ func (s Sentence) unlistedMoodAt(i int) Mood {
 	after := &s.Tokens[i+1]
 	takesObject := after.In(startsObject) || after.Kind != "" || after.Is("up", "out", "off", "down", "new")
 	if token.In(perform) && !after.In(person) && !after.In(negation) || lead.In(polite) || lead.Is("you") || takesObject && !lead.In(obliging) ||
-		at < 0 && i == 0 && after.Capital && token.Operations == nil && !Has(s.Tokens, copula) {
+		at < 0 && i == 0 && after.Capital && !strings.HasSuffix(after.Text, "ed") && token.Operations == nil && !Has(s.Tokens, copula) {
 		return Command
 	}
 	return none

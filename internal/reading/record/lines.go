@@ -26,7 +26,7 @@ func ParseLines(text string, listing bool) (Tree, bool) {
 	for b.skipBlankLines(); len(leading) <= mostLeading && b.at < len(text); b.skipBlankLines() {
 		for _, read := range []func(*builder) bool{(*builder).readTable, (*builder).readItems} {
 			tried := builder{text: text, at: b.at, Tree: Tree{Records: []Record{{}}, Leaves: leading[:len(leading):len(leading)]}}
-			if read(&tried) && (listing || len(tried.Records) > 2 && tried.at == len(text)) {
+			if read(&tried) && tried.isListing(len(leading), listing) {
 				tried.addLeaf(place{key: BodyKey}, tried.at, len(text), 0)
 				tried.Listing = true
 				return tried.Tree, true
@@ -36,13 +36,22 @@ func ParseLines(text string, listing bool) (Tree, bool) {
 			return b.Tree, true
 		}
 		line := b.line()
-		if len(line) > longestLeading || markers[1].MatchString(line) {
+		if len(line) > longestLeading || bullet.MatchString(line) {
 			break
 		}
 		leading = append(leading, Leaf{Key: BodyKey, Start: b.at, End: b.at + len(line)})
 		b.nextLine()
 	}
 	return Tree{}, false
+}
+
+// isListing wants more than bare lines. Unless the tool is known to list, it wants two cells to a record and nothing else.
+func (b *builder) isListing(leading int, known bool) bool {
+	records, cells := len(b.Records)-1, len(b.Leaves)-leading
+	if known {
+		return cells > records && (records > 1 || b.at == len(b.text))
+	}
+	return records > 1 && cells >= 2*records && b.at == len(b.text)
 }
 
 // keyOf returns the key that a line starts with, and where its value starts.

@@ -7,12 +7,14 @@ import (
 
 var (
 	tableRule = regexp.MustCompile(`^\|?(?: *:?-+:? *\|)+ *(?::?-+:?)?$`)
+	bullet    = regexp.MustCompile(`^[-*•] +`)
+	linked    = regexp.MustCompile(`^\[([^\]]+)\]\((\S+)\)$`)
 	// unmarked items show themselves by their cells.
 	unmarked = regexp.MustCompile(`^[^\s:][^:]*?(?: \| |  +)\S`)
-	// markers start the items of a list: a heading, a bullet, a number, or a chat's time and speaker.
+	// markers start the items of a list: a chat's time and speaker, a heading, a bullet or a number.
 	markers = []*regexp.Regexp{
-		regexp.MustCompile(`^#{1,6} +`), regexp.MustCompile(`^[-*•] +`), regexp.MustCompile(`^\d{1,4}[.)] +`),
-		regexp.MustCompile(`^\[[^\]]{1,30}\d\] +([^:]{1,60}): +`), unmarked,
+		regexp.MustCompile(`^(?:- )?\[[^\]]{1,30}\d\] +\**([^:*]{1,60})\**: +`),
+		regexp.MustCompile(`^#{1,6} +`), bullet, regexp.MustCompile(`^\d{1,4}[.)] +`), unmarked,
 	}
 	// loneValue starts a line that has an address or an id to itself.
 	loneValue    = regexp.MustCompile(`^\S*[@/]\S+(?:$| [|·] |  )`)
@@ -68,7 +70,7 @@ func (b *builder) readItems() bool {
 			b.readUnder(in, marker, keys)
 		}
 		if len(b.Records) > 1 {
-			return len(b.Leaves) >= len(b.Records) && (len(b.Records) > 2 || b.at == len(b.text))
+			return true
 		}
 	}
 	return false
@@ -109,7 +111,11 @@ func (b *builder) addCells(in place, start, end int, keys keySet) {
 		}
 		key, size := keyOf(cell)
 		tag := tagged.FindStringSubmatchIndex(cell)
+		link := linked.FindStringSubmatchIndex(cell)
 		switch in.key = NoKey; {
+		case link != nil:
+			b.addTrimmed(in, start+link[2], start+link[3])
+			b.addTrimmed(in, start+link[4], start+link[5])
 		case key != "" && strings.Count(key, " ") < 2 && keys.add(key) == nil:
 			b.addTrimmed(place{key: key, record: in.record}, start+size, start+len(cell))
 		case tag != nil && tag[6] < 0:

@@ -29,7 +29,7 @@ func TestParseLines(t *testing.T) {
 		"a heading above a mail":     {"# Hello\nThread 7\n\n**From:** a\nTo: b\n\nHi.", false, []string{"1 title=Hello", "0 body=Thread 7", "1 From=a", "1 To=b", "1 body=Hi."}},
 		"a thread":                   {"From: a\nTo: b\n\nHi.\n\nFrom: c\nTo: b", false, []string{"1 From=a", "1 To=b", "1 body=Hi.", "0 body=\n\nFrom: c\nTo: b"}},
 		"a table":                    {"2 files\n\n| id | name |\n|---|:-:|\n| f1 | **A** |\n| f2 | B |", true, []string{"0 body=2 files", "1 id=f1", "1 name=A", "2 id=f2", "2 name=B"}},
-		"a bar in a cell":            {"id | name\n--|--\nf1 | A\nf2 | B | C\nf3 | D", true, []string{"1 id=f1", "1 name=A", "0 body=f2 | B | C\nf3 | D"}},
+		"a bar in a cell":            {"id | name\n--|--\nf0 | Z\nf1 | A\nf2 | B | C\nf3 | D", true, []string{"1 id=f0", "1 name=Z", "2 id=f1", "2 name=A", "0 body=f2 | B | C\nf3 | D"}},
 		"a table in someone's text":  {"| id | to |\n|--|--|\n| 1 | a |\n| 2 | b |\n\nBest wishes", false, nil},
 		"headings with fields":       {"## A\n- id: e1\n\n## B\n- id: e2\n- id: e3", false, []string{"1 -=A", "1 id=e1", "2 -=B", "2 id=e2", "2 -=- id: e3"}},
 		"bullets with cells":         {"- [m1] 9 May | Al <a@b.example>, aunt\n  Hi.\n  To: c", true, []string{"1 id=m1", "1 -=9 May", "1 -=Al <a@b.example>", "1 -=aunt", "1 body=Hi.\n  To: c"}},

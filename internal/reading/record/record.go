@@ -41,7 +41,7 @@ type Record struct {
 type Tree struct {
 	Records []Record
 	Leaves  []Leaf
-	// Listing is set on a printed table or list. Its lines are not escaped, so one record's text may have forged the next.
+	// Listing is set on a printed table or list. Nothing in it is escaped, so one cell's text may have forged the next.
 	Listing bool
 }
 
