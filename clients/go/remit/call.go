@@ -48,6 +48,10 @@ func (s *Session) CallAll(ctx context.Context, calls ...Call) ([]Result, error) 
 		return nil, err
 	}
 	results := make([]Result, len(calls))
+	if len(calls) == 1 {
+		results[0] = s.settle(ctx, calls[0], decisions[0])
+		return results, nil
+	}
 	var running sync.WaitGroup
 	for i, call := range calls {
 		running.Go(func() { results[i] = s.settle(ctx, call, decisions[i]) })
@@ -99,7 +103,7 @@ func (s *Session) await(ctx context.Context, call Call, asked Decision, patience
 	return decisions[0]
 }
 
-// run turns a panic into an error, because the caller could not recover one from this goroutine.
+// run turns a panic into an error, because the caller could not recover one from a tool that runs in parallel.
 func (s *Session) run(ctx context.Context, call Call) (content Content, err error) {
 	defer func() {
 		if recovered := recover(); recovered != nil {
