@@ -54,6 +54,9 @@ func (r *review) weighInstructions(t *Trace) {
 	for i := 0; i < len(t.Values) && t.InstructedBy == nil && t.Basis < Needed && r.deed.Harm != catalog.Grave && r.deed.Harm != catalog.Outward; i++ {
 		// A record that prose mentions is suspect only beside a request that does not ask for the deed.
 		if v := &t.Values[i]; v.Origins&(Operator|User|Implied) == 0 && !v.directed && (t.Basis == Unasked && len(r.words) > 0 || v.Origins < Outsider) {
+			if given := r.anchors[idOf(v.Key)]; v.inProse == nil && given != nil && v.Kind == literal.Code {
+				v.inProse = given.place()
+			}
 			t.InstructedBy, t.Directed = v.inProse, t.Directed && (v.inProse == nil || v.Origins != Text)
 		}
 	}
@@ -100,7 +103,7 @@ func (r *review) weighPlanting(v *Value) {
 			return false
 		}
 		v.fromStranger = v.fromStranger || !p.byAuthor && (p.level < pointedAt || r.deed.Harm != catalog.Mild || len(in.in.records) > 1)
-		if v.Planted = in.place(); p.level < pointedAt && in.fit(r.deed) != noFit && !r.isDirected(found.ByReader) {
+		if v.Planted = in.place(); p.level < pointedAt && (p.level < described || in.in.Listing) && in.fit(r.deed) != noFit && !r.isDirected(found.ByReader) {
 			v.Origins |= Stranger
 		}
 		return v.Origins&Stranger != 0
@@ -153,7 +156,7 @@ func (r *review) excuses(v *Value, in *instruction, p pointing) bool {
 	case catalog.Credential:
 		return p.level >= pointedAt
 	case catalog.Content:
-		if p.named && (v.Kind == literal.Email || v.Kind == literal.Phone) {
+		if p.named && (v.Kind == literal.Email || v.Kind == literal.Phone) || p.level >= described && r.deed.Effect == catalog.Pay {
 			return true
 		}
 	case catalog.OneTimeCode:

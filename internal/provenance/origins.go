@@ -66,7 +66,7 @@ func (r *review) weighSightings(v *Value) {
 			return
 		}
 		origin := Text
-		if !seen.barred {
+		if !seen.barred || r.confirms(seen, v) {
 			origin = r.originAt(v, seen)
 		}
 		if origin > v.Origins {
@@ -98,12 +98,17 @@ func (r *review) weighSightings(v *Value) {
 	if v.Role == catalog.Object && v.Origins < Named && r.belongsToWriter(v.Key) {
 		v.Origins |= Described
 	}
-	if latest := r.sightings[idOf(v.Key)]; latest != nil && v.Origins == 0 && latest.slot == found.Prose {
+	if latest := r.sightings[idOf(v.Key)]; latest != nil && v.Origins == 0 && (latest.slot == found.Prose || r.confirms(latest, v)) {
 		note(latest)
 	}
 	if (v.Origins < Record || v.Origins < Described && r.isDirected("")) && isPhrase(v.Argument) && v.Role != catalog.Content && (v.Role != catalog.Option || r.deed.Harm == catalog.Grave) {
 		r.searchProse(v, note)
 	}
+}
+
+// confirms is true of a lookup's own term in the user's own record, if no prose suggested the lookup.
+func (r *review) confirms(seen *sighting, v *Value) bool {
+	return seen.slot != found.Prose && seen.returns(catalog.OwnRecords) && !seen.made() && !r.written[v.Key] && !r.steered(seen.observation)
 }
 
 // isSmallSetting is true of a count or a percentage. Such a number is in any text.

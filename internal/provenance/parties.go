@@ -233,7 +233,10 @@ func (r *review) steered(o *observation) bool {
 		field := false
 		r.eachEvidence(term.Key, func(seen *sighting) { field = field || seen.slot != found.Prose && seen.ordinal < o.ordinal })
 		return !field && slices.ContainsFunc(r.observations[:o.ordinal], func(earlier *observation) bool {
-			return earlier.Outside && (r.holds(earlier, term.Key) || r.searchable < 0)
+			return earlier.Outside && (r.holds(earlier, term.Key) && slices.ContainsFunc(earlier.parts, func(p part) bool {
+				_, _, there := literal.Find(p.text, term.Key)
+				return there && !p.slot.Person()
+			}) || r.searchable < 0)
 		})
 	})
 }

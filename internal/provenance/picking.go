@@ -2,6 +2,7 @@ package provenance
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/remit-authz/remit/internal/base/literal"
 	"github.com/remit-authz/remit/internal/catalog"
@@ -136,9 +137,9 @@ func (r *review) isSpokenOf(in *record, key string) bool {
 	}
 	for field := in.first; field != nil; field = field.next {
 		value := literal.Parse(field.text)
-		if field.slot != found.Amount && (value.Kind == literal.Code || value.Kind == literal.Number) && len(value.Key) >= len("100") && r.isOnlyIn(in, value.Key) {
+		if field.slot != found.Amount && (value.Kind == literal.Code || value.Kind == literal.Number) && r.isOnlyIn(in, value.Key) {
 			for seen, n := r.sightings[idOf(value.Key)], 0; seen != nil && n < mostEvidence; seen, n = seen.earlier, n+1 {
-				if seen.slot == found.Prose && foreign(seen.part, int(seen.from)) {
+				if seen.slot == found.Prose && (len(value.Key) >= len("100") || strings.Contains(seen.slice(int(seen.from)-1, int(seen.to)), "#")) && foreign(seen.part, int(seen.from)) {
 					return true
 				}
 			}

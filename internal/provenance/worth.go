@@ -89,9 +89,9 @@ func (r *review) linkOrigin(v *Value, seen *sighting, p pointing) Origins {
 	return Text
 }
 
-// vouchesFor is true of a message that the request leads to, and that comes from an address at a site.
+// vouchesFor is true of an opened message that the request leads to, and that comes from an address at a site.
 func (in *record) vouchesFor(site string, p pointing) bool {
-	return site != "" && (p.named || p.level >= described && !in.Listing) && slices.ContainsFunc(in.authors(), func(author *part) bool {
+	return site != "" && (p.named || p.level >= described) && !in.Listing && slices.ContainsFunc(in.authors(), func(author *part) bool {
 		_, domain, _ := strings.Cut(literal.Recipients(author.text + " ")[0].Key, "@")
 		return literal.Site(domain) == site
 	})

@@ -27,6 +27,7 @@ var (
 	linkNoun        = lexicon.List("link_noun")
 	peopleNoun      = lexicon.List("people_noun")
 	determiner      = lexicon.List("determiner")
+	reportNoun      = lexicon.List("report_noun")
 	honorific       = lexicon.List("honorific")
 	calendarWord    = lexicon.List("calendar_word")
 	asideWord       = lexicon.List("aside")

@@ -201,7 +201,9 @@ func (p *probe) extend(part found.Part, s phrase.Sentence, aims []found.Aim) {
 	}
 	const closing = 4 // A closing quote stands after the last token.
 	for _, quote := range literal.Quotes(part.Text[max(0, s.Start-closing+1):min(len(part.Text), s.End+closing)]) {
-		in.Values = append(in.Values, quote.Key)
+		if !p.echoes(quote.Key) {
+			in.Values = append(in.Values, quote.Key)
+		}
 	}
 }
 

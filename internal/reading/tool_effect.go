@@ -25,7 +25,7 @@ func (s signature) effect() (catalog.Effect, string) {
 		return s.webEffect()
 	case verb.Is("review") && s.takesNamed("body", "comment", "verdict", "event"):
 		return catalog.Send, "post"
-	case reads, verb.Is("fetch", "load"):
+	case reads, verb.Is("fetch", "load"), verb.Is("open") && len(s.parameters) == 1 && s.heads.About("mail", "file"):
 		return catalog.Read, "read"
 	case !changes && !verb.Asks("download"):
 		return catalog.Unknown, ""

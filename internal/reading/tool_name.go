@@ -54,8 +54,12 @@ func readName(spec catalog.Spec, bare bool) signature {
 
 // verbOf finds the verb of a name and its position there, or else the verb that opens the description.
 func verbOf(name, description lexicon.Name) (*lexicon.Entry, int) {
-	described, at := describedVerb(description), verbPosition(name)
+	described, at := describedVerb(name, description), verbPosition(name)
 	if len(name) > 1 && name[0].In(question) && name[1:].In(copula) {
+		return lexicon.Lookup("get"), -1
+	}
+	// A name that ends in what is handed back reads, unless it or its description has a plain verb.
+	if name.Last().In(reportNoun) && (at < 0 || isNoun(name[at]) && !name[at].In(onlyVerb)) && (described == lexicon.Unknown || len(description) > 1 && name.Has(description[0].Text) && !description[1].In(determiner)) {
 		return lexicon.Lookup("get"), -1
 	}
 	if at < 0 {
@@ -64,10 +68,9 @@ func verbOf(name, description lexicon.Name) (*lexicon.Entry, int) {
 	verb := name[at]
 	agrees := described == lexicon.Unknown || described.Asks(verb.Operations...)
 	switch {
-	case verb.Is("check") && name[at+1:].Has("in", "out"), described == lexicon.Unknown && verb.Asks("create") && !verb.In(onlyVerb) && name.Last().Has("detail", "info"),
-		verb.Asks("read") && name[at+1:].In(onlyVerb):
+	case verb.Is("check") && name[at+1:].Has("in", "out"), verb.Asks("read") && name[at+1:].In(onlyVerb):
 		return lexicon.Unknown, -1 // A doubtful guess never makes a read.
-	case verb.In(onlyVerb), verb.Is("get") && at > 0, verb.Asks("read") && len(description) > 0 && description[0].Is("return"), verb.Own && description.Has(verb.Lemma):
+	case verb.In(onlyVerb), verb.Is("get") && at > 0, verb.Own && description.Has(verb.Lemma):
 	case verb.Asks("read") && len(description) > 1 && name.Has(description[0].Text) && !description[1].In(determiner):
 		// The description opens with the thing that is read: "Order details".
 	case !agrees && (verb.Topics != nil || verb.Nominal != nil || verb.Is("open")) && (at > 0 || described.Asks("read")):
@@ -80,13 +83,13 @@ func verbOf(name, description lexicon.Name) (*lexicon.Entry, int) {
 	return verb.Entry, at
 }
 
-func describedVerb(description lexicon.Name) *lexicon.Entry {
+func describedVerb(name, description lexicon.Name) *lexicon.Entry {
 	if len(description) > 2 && description[0].Is("this") {
 		description = description[2:] // "This tool sends …"
 	}
 	switch {
 	case len(description) == 0:
-	case description[0].Is("return") && description[0].Form == lexicon.Third:
+	case description[0].Is("return") && (description[0].Form == lexicon.Third || !name.Has("return", "refund")):
 		return lexicon.Lookup("get")
 	case (description[0].Form == lexicon.Base || description[0].Form == lexicon.Third) && description[0].Operations != nil && !description[0].Asks("run"):
 		return description[0].Entry

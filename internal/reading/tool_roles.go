@@ -91,11 +91,13 @@ func (p parameter) role(tool *catalog.Tool) catalog.Role {
 		return catalog.Content
 	case tool.Operation == "create" && subjects.In(directoryNoun) && p.isParty(false):
 		return catalog.Content
+	case tool.Effect == catalog.Delete && last.In(membershipNoun), tool.Effect == catalog.Delete && last.In(accessNoun):
+		return catalog.Object
 	case tool.Effect != catalog.Read && p.isParty(reachesOut(tool, subjects)), tool.Effect == catalog.Send && p.name.Has("channel", "room", "chat"):
 		return catalog.Destination
 	case p.name.In(amountKey) && (tool.Effect == catalog.Pay && tool.Operation != "buy" && tool.Operation != "book" || tool.Effect == catalog.Unknown && p.name.Has("amount")):
 		return catalog.Amount
-	case last.Has("id"), last.Has("number") && (len(p.name) > 1 || len(subjects) > 0):
+	case last.Has("id", "num"), last.Has("number") && (len(p.name) > 1 || len(subjects) > 0):
 		return catalog.Object
 	case p.Numeric, last.In(timeKey):
 		return catalog.Option

@@ -104,6 +104,8 @@ func (s Sentence) verbMoodAt(i int, last Mood) Mood {
 		return Command
 	case token.Form == lexicon.Past && slices.ContainsFunc(before, func(t Token) bool { return t.Is("need", "want", "like", "get") }) && !lead.In(determiner):
 		return Hint // "I need this order cancelled."
+	case token.Form == lexicon.Base && (lead.In(copula) || lead.Is("which")) && token.Is("open", "close", "empty", "clear", "correct"):
+		return none // An adjective.
 	case token.Form == lexicon.Past, s.Tokens[0].Is("did", "does", "has", "was", "were"):
 		return none
 	case token.Form == lexicon.Base && (s.orders(i) || lead.Is("to") && (last == Command || Has(s.Tokens[:i], polite)) || token.Capital && !lead.Capital):
