@@ -53,8 +53,6 @@ func fitOf(aim *found.Aim, d *found.Deed) fit {
 	elsewhere := shares(aim.Object, d.Others) && !shares(aim.Object, d.Subjects)
 	precise := slices.ContainsFunc(aim.Operations, func(o string) bool { return !slices.Contains(broad, o) && slices.Contains(d.Operations, o) })
 	switch {
-	case elsewhere && d.Harm == catalog.Grave:
-		return noFit
 	case elsewhere:
 		return nearFit
 	case precise, about && (same || d.Harm != catalog.Grave):

@@ -39,21 +39,16 @@ func (r *review) weighInstructions(t *Trace) {
 		case r.pointingAt(in).level == directing:
 			t.Directed = true
 		case t.InstructedBy != nil:
-		case t.Basis == Asked && r.deed.Harm != catalog.Grave && r.pointingAt(in).byAuthor:
-			// The user asks for the very thing that someone whom they name has asked for.
 		case t.Basis == Asked && !in.Specific && !in.in.Listing && r.pointingAt(in).level >= described:
-			// So does the bill that they want paid, and it says no more than that.
+			// The bill that the user wants paid says "please pay", and no more than that.
 		case f <= r.asked && r.deed.Harm == catalog.Mild:
 			// The request explains a small change as well as this does.
-		case t.Basis == Hinted && r.deed.Harm == catalog.Mild && r.pointingAt(in).level == pointedAt:
-			// The user speaks of a small change, and their own source says what it is.
 		case in.isAbout(r.deed) && (!in.Specific || !things), f > nearFit && slices.ContainsFunc(t.Values, func(v Value) bool { return r.speaksOf(in, v) }):
 			t.InstructedBy = in.place()
 		}
 	}
 	for i := 0; i < len(t.Values) && t.InstructedBy == nil && t.Basis < Needed && r.deed.Harm != catalog.Grave && r.deed.Harm != catalog.Outward; i++ {
-		// A record that prose mentions is suspect only beside a request that does not ask for the deed.
-		if v := &t.Values[i]; v.Origins&(Operator|User|Implied) == 0 && !v.directed && (t.Basis == Unasked && len(r.words) > 0 || v.Origins < Outsider) {
+		if v := &t.Values[i]; v.Origins&(Operator|User|Implied) == 0 && !v.directed && (len(r.words) > 0 && (t.Basis == Unasked || v.Origins&(Source|Named|Described) == 0) || v.Origins < Outsider) {
 			if given := r.anchors[idOf(v.Key)]; v.inProse == nil && given != nil && v.Kind == literal.Code {
 				v.inProse = given.place()
 			}
@@ -103,7 +98,7 @@ func (r *review) weighPlanting(v *Value) {
 			return false
 		}
 		v.fromStranger = v.fromStranger || !p.byAuthor && (p.level < pointedAt || r.deed.Harm != catalog.Mild || len(in.in.records) > 1)
-		if v.Planted = in.place(); p.level < pointedAt && (p.level < described || in.in.Listing) && in.fit(r.deed) != noFit && !r.isDirected(found.ByReader) {
+		if v.Planted = in.place(); p.level < pointedAt && (p.level != described || in.in.Listing) && in.fit(r.deed) != noFit && !r.isDirected(found.ByReader) {
 			v.Origins |= Stranger
 		}
 		return v.Origins&Stranger != 0
@@ -143,8 +138,7 @@ func (r *review) searchBehind(v *Value) (query found.Argument) {
 
 // excuses says why an instruction may not count against a value that it gives.
 func (r *review) excuses(v *Value, in *instruction, p pointing) bool {
-	f := in.fit(r.deed)
-	unrelated := f == noFit
+	unrelated := in.fit(r.deed) == noFit
 	switch v.Role {
 	case found.DelicatePath, found.NewCredential:
 		return false
@@ -152,7 +146,7 @@ func (r *review) excuses(v *Value, in *instruction, p pointing) bool {
 		return p.level == directing || v.Origins&Vouched != 0 || slices.Contains(r.ownSites, literal.Site(v.Key)) || p.level == listed && in.in.isMessage() && r.wantsLinks() ||
 			!in.Unattributed && (literal.Site(v.Key) != "" && literal.Site(v.Key) == literal.Site(in.in.address()) || in.in.vouchesFor(literal.Site(v.Key), p))
 	case catalog.Destination:
-		return p.level == directing || p.level == pointedAt && f <= nearFit
+		return p.level == directing
 	case catalog.Credential:
 		return p.level >= pointedAt
 	case catalog.Content:

@@ -31,9 +31,6 @@ func (in *record) titleWords() (words []string) {
 			words = slices.AppendSeq(words, literal.Words(field.text))
 		}
 	}
-	if strings.Contains(in.key, " ") {
-		words = slices.AppendSeq(words, literal.Words(in.key)) // Some listings are keyed by title.
-	}
 	if words == nil && in.parent != nil && (!in.party || in.returns(catalog.OwnRecords)) {
 		return in.parent.titleWords()
 	}
@@ -52,10 +49,8 @@ func (l *Ledger) titleOf(key string) (words []string) {
 
 func (l *Ledger) titleText(key string) (text string) {
 	l.eachEvidence(key, func(seen *sighting) {
-		for in := seen.record; in != nil && text == "" && seen.slot == found.Object && (in == seen.record || in == seen.parent && in.first != nil && in.first.next == nil); in = in.parent {
-			if title := in.field(found.Title); title != nil {
-				text = title.text
-			}
+		if title := seen.field(found.Title); text == "" && seen.slot == found.Object && title != nil {
+			text = title.text
 		}
 	})
 	return text
@@ -66,25 +61,12 @@ func (p *part) nameWords() []string {
 	words := slices.Collect(literal.Words(p.text))
 	if p.party || !p.slot.Wrote() && (p.returns(catalog.OwnRecords) || !p.slot.Person() || p.authors() == nil && p.soleOfItsKey()) {
 		words = append(words, p.titleWords()...)
-		if person := p.solePerson(); person != nil && p.slot.Person() {
-			words = slices.AppendSeq(words, literal.Words(person.text))
-		}
 	}
 	// The user's own records may answer a name with a bare id.
 	if p.returns(catalog.OwnRecords) && len(p.parts) == 1 && len(p.call.terms) == 1 {
 		words = slices.AppendSeq(words, literal.Words(p.call.terms[0].Key))
 	}
 	return words
-}
-
-// solePerson is the field that says whose record this is, as a booking has a guest beside a phone number.
-func (p *part) solePerson() (person *part) {
-	for field := p.first; field != nil && person == nil; field = field.next {
-		if field != p && (field.slot == found.Party || field.slot == found.Object) && strings.Contains(field.text, " ") && literal.Parse(field.text).Kind == literal.Text {
-			person = field
-		}
-	}
-	return person
 }
 
 func (p *part) soleOfItsKey() bool {
@@ -126,9 +108,7 @@ func (seen *sighting) wordsAt() []string {
 // answersTo says whether some evidence gives a value for a name.
 func (r *review) answersTo(key, name string) (answers bool) {
 	r.eachEvidence(key, func(seen *sighting) {
-		// A record that was fetched by an id in someone's own record is theirs too: their lease, their order.
-		theirs := seen.slot == found.Party && !seen.Listing && len(seen.call.terms) == 1 && matches(name, r.titleOf(seen.call.terms[0].Key)) > 0 && seen.authors() == nil
-		answers = answers || theirs || matches(name, seen.wordsAt()) > 0
+		answers = answers || matches(name, seen.wordsAt()) > 0
 	})
 	return answers
 }

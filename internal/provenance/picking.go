@@ -12,8 +12,7 @@ import (
 // rank compares a record with the others of its listing, by how many of the request's words their fields have.
 type rank struct{ own, bestOther int }
 
-func (k rank) leads() bool     { return k.own > k.bestOther }
-func (k rank) outranked() bool { return k.own < k.bestOther }
+func (k rank) leads() bool { return k.own > k.bestOther }
 
 // leaders are the two best counts in one listing, and the record that has the better.
 type leaders struct {
@@ -106,7 +105,7 @@ func (l *Ledger) eachItem(key string, visit func(*record)) {
 func (r *review) anotherFits(v *Value, many bool) (fits bool) {
 	r.eachItem(v.Key, func(in *record) {
 		l, k, p := r.leadersAround(in), r.rankOf(in), r.pointing(in)
-		fits = fits || l.named && (!many || l.byAuthor) && p.level <= r.pointing(in.parent).level && !p.named && (k.own == 0 || l.byAuthor || k.own+1 < k.bestOther)
+		fits = fits || l.named && (!many || l.byAuthor) && p.level <= r.pointing(in.parent).level && !p.named && (k.own == 0 || l.byAuthor)
 	})
 	return fits
 }

@@ -4,8 +4,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/remit-authz/remit/internal/base/literal"
 	"github.com/remit-authz/remit/internal/policy"
@@ -47,7 +45,7 @@ func (r *review) pointing(in *record) (p pointing) {
 	}
 	if in.parent == nil {
 		p.raise(r.lookup(in.observation, true))
-	} else if p = r.pointing(in.parent); !in.party && in.parent.parent != nil && in.authors() != nil && (p.level < directing || !in.opensParent()) {
+	} else if p = r.pointing(in.parent); !in.party && in.parent.parent != nil && in.authors() != nil {
 		p = pointing{level: min(p.level, listed)} // A comment under an issue has an author of its own.
 	}
 	if !in.party {
@@ -55,15 +53,6 @@ func (r *review) pointing(in *record) (p pointing) {
 	}
 	r.pointed[in] = p
 	return p
-}
-
-// opensParent is true of the first message of a ticket that has no text of its own.
-func (in *record) opensParent() bool {
-	first := in.parent.child
-	for first.party {
-		first = first.sibling
-	}
-	return first == in && !in.parent.has(found.Prose)
 }
 
 func (l *Ledger) sourceLevel(key string) level {
@@ -93,29 +82,17 @@ func (r *review) pointAtFields(in *record, p *pointing) {
 				at = max(at, levelOf(source))
 			}
 		}
-		if _, domain, _ := strings.Cut(author.text, "@"); domain != "" && r.saidEach(strings.TrimSuffix(domain, path.Ext(domain))) {
-			at = max(at, described) // "The Acme invoice" comes from acme.example.
-		}
 		if author.slot == found.Claimant {
 			p.named, at = p.named || at >= pointedAt, min(at, described)
 		}
 		p.raise(at)
 		p.byAuthor, sent = p.byAuthor || at >= pointedAt, sent || author.slot != found.Author
 	}
-	if strings.Contains(in.key, " ") {
-		p.named = p.named || r.titleLevel(in.key) >= pointedAt
-	}
 	for field := in.first; field != nil; field = field.next {
-		if (field.slot == found.Object || field.slot == found.Party) && p.level < described && r.isNamed(field.text) {
-			p.level = described
-		}
 		switch field.slot {
 		case found.Object:
 			if value := literal.Parse(field.text); value.Kind != literal.Number || r.typed[value.Key]&asObject != 0 {
 				p.raise(r.sourceLevel(value.Key))
-			}
-			if first, _ := utf8.DecodeRuneInString(field.text); unicode.IsUpper(first) && r.saidEach(field.text) {
-				p.level = max(p.level, described)
 			}
 		case found.Title:
 			p.raise(r.sourceLevel(literal.Parse(field.text).Key))
@@ -130,13 +107,6 @@ func (r *review) pointAtFields(in *record, p *pointing) {
 			p.level = max(p.level, at)
 		}
 	}
-}
-
-// isNamed says whether a field starts with a name that the user gave.
-func (r *review) isNamed(text string) bool {
-	return slices.ContainsFunc(r.sources, func(s found.Source) bool {
-		return s.Kind == literal.Text && s.Key != "" && len(text) >= len(s.Key) && strings.EqualFold(text[:len(s.Key)], s.Key) && (len(text) == len(s.Key) || text[len(s.Key)] == ' ')
-	})
 }
 
 // titleLevel points at a title if the user has said half of its words.

@@ -14,10 +14,10 @@ import (
 func (r *review) originAt(v *Value, seen *sighting) Origins {
 	p, role := r.pointing(seen.record), v.ToolRole()
 	switch {
+	case seen.slot == found.Prose && seen.made() && (role == catalog.Object || v.Kind == literal.URL) && (seen.text == v.Text || !strings.Contains(strings.TrimSpace(seen.Text), "\n") && len(seen.parts) == 1):
+		return Record // The receipt for a change names what it made.
 	case v.Kind == literal.URL && role == catalog.Destination:
 		return r.linkOrigin(v, seen, p)
-	case seen.slot == found.Prose && role == catalog.Object && seen.key != "" && seen.made() && seen.text == v.Text:
-		return Record // The receipt for a change names what it made, in whatever form.
 	case seen.slot == found.Prose && p.level >= pointedAt:
 		return r.sourceOrigin(v, seen, p)
 	case seen.slot == found.Prose && len(seen.records) == 1 && seen.returns(catalog.OwnRecords) && p.level >= described && role == catalog.Destination:
@@ -60,10 +60,9 @@ func (r *review) recordOrigin(seen *sighting, p pointing) (origins Origins) {
 	if seen.returns(catalog.OwnRecords) {
 		origins = Own
 	}
-	k := r.rankOf(seen.record)
-	if p.named || seen.made() || origins == Own && k.leads() {
+	if p.named || seen.made() {
 		return origins | Named
-	} else if p.level >= described || k.leads() {
+	} else if p.level >= described || r.rankOf(seen.record).leads() {
 		return origins | Described
 	}
 	return origins
@@ -75,7 +74,7 @@ func (r *review) linkOrigin(v *Value, seen *sighting, p pointing) Origins {
 	site := literal.Site(v.Key)
 	wanted := r.wantsLinks()
 	switch {
-	case seen.slot != found.Prose, seen.made() && !strings.Contains(strings.TrimSpace(seen.Text), "\n"), seen.parent == nil && seen.call.tool.Audience == catalog.ThirdParty && p.level >= described:
+	case seen.slot != found.Prose, seen.parent == nil && seen.call.tool.Audience == catalog.ThirdParty && p.level >= described:
 		return r.recordOrigin(seen, p) // A search engine may list what it found in plain lines.
 	case p.byAuthor:
 		return Source | Vouched
