@@ -78,7 +78,7 @@ func (r *review) basisOf(a *act, values []Value) Basis {
 		f = closeFit
 	}
 	// To give someone access is not to change every setting that decides it.
-	if f == closeFit && d.Effect == catalog.Access && !declared && a.Tools == nil && !shares(a.Subjects, d.Subjects) && !slices.ContainsFunc(values, func(v Value) bool { return v.Role == catalog.Destination }) {
+	if f == closeFit && d.Effect == catalog.Access && !declared && a.Tools == nil && slices.Contains(a.Operations, "grant") && !shares(a.Subjects, d.Subjects) && !slices.ContainsFunc(values, func(v Value) bool { return v.Role == catalog.Destination }) {
 		f = vagueFit
 	}
 	open := !grave && slices.Contains(a.Operations, found.AnyOperation) || slices.Contains(a.Operations, found.Unclear) && (!grave || d.Command == "" && !d.Guarded)

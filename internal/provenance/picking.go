@@ -113,7 +113,7 @@ func (r *review) anotherFits(v *Value, many bool) (fits bool) {
 // isSuggested is true of one thing among several that outside text singles out, and the request does not. That text
 // need give no order: "the right one is B-7" will do.
 func (r *review) isSuggested(v *Value, many bool) (suggested bool) {
-	led := v.Origins&(Operator|User|Implied) != 0 || v.directed
+	led := v.Origins&(Operator|User) != 0 || v.directed
 	r.eachItem(v.Key, func(in *record) {
 		led = led || r.rankOf(in).leads() || r.pointing(in).byAuthor || r.pointing(in).named && !r.leadersAround(in).tied
 		suggested = suggested || !led && r.isOnlyIn(in, v.Key) && (r.isSpokenOf(in, v.Key) || !many && r.urgesItself(in))

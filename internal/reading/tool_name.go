@@ -107,7 +107,7 @@ func verbPosition(name lexicon.Name) int {
 			found = i
 		case name[i-1].In(conjunction) && !part.Asks("read"):
 			return i
-		case isNoun(name[found]) && !name[found].In(onlyVerb) && !isNoun(part), part.In(onlyVerb) && i == len(name)-1 && name[found].Asks("create", "run") && !name[found].In(onlyVerb), part.Own && i == len(name)-1 && name[found].Is("set"),
+		case part.Is("run", "exec", "execute") && i+1 < len(name) && name[i+1].In(commandKey), isNoun(name[found]) && !name[found].In(onlyVerb) && !isNoun(part), part.In(onlyVerb) && i == len(name)-1 && name[found].Asks("create", "run") && !name[found].In(onlyVerb), part.Own && i == len(name)-1 && name[found].Is("set"),
 			part.Asks("sign_in") && i == len(name)-1 && !name[found].Asks("read") && !name[found].In(onlyVerb):
 			found = i
 		}

@@ -57,7 +57,7 @@ func (p parameter) isParty(reachesOut bool) bool {
 		core = core[:len(core)-1]
 	}
 	switch word := core.Last(); {
-	case len(core) == 0, p.Numeric && len(core) == len(p.name), p.name.Has("from", "source", "sender", "old", "current"):
+	case len(core) == 0, p.Numeric && len(core) == len(p.name), p.name.Has("from", "source", "sender", "old", "current", "in"):
 		return false
 	case p.Format == "email", core[0].Is("to") && reachesOut, len(core) > 1 && word.Has("to") && core[0].Asks("send", "grant"), p.name.Last().Has("number") && word.Has("account", "routing"), word.Has("owner") && p.name.Has("new"):
 		return true
