@@ -53,6 +53,7 @@ func classAt(text string, at int) (class uint8, size int) {
 
 func next(text string, at int) (Value, bool) {
 	for at < len(text) {
+		at = skipPlainWords(text, at)
 		start, marked := at, false
 		class, size := uint8(letter), 0
 		for at < len(text) {
@@ -77,6 +78,22 @@ func next(text string, at int) (Value, bool) {
 	}
 	return Value{}, false
 }
+
+// skipPlainWords passes over ASCII letters up to the last space among them. They are most of prose, and hold no value.
+func skipPlainWords(text string, from int) int {
+	end := from
+	for end < len(text) && plainBytes[text[end]] {
+		end++
+	}
+	return from + strings.LastIndexByte(text[from:end], ' ') + 1
+}
+
+var plainBytes = func() (table [256]bool) {
+	for c, class := range classes {
+		table[c] = class == letter || c == ' '
+	}
+	return table
+}()
 
 func classify(text string, start, end int) (Value, bool) {
 	if strings.HasPrefix(text[end:], "://") {
