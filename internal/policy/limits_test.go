@@ -58,6 +58,18 @@ func TestALimitAddedLaterCountsWhatCameBefore(t *testing.T) {
 	}
 }
 
+func TestWholeFractionalAndHugeAmountsAddUpExactly(t *testing.T) {
+	p, ledger := parse(`limits: [{tool: pay, sum: amount, max: 8589934600}]`), policy.NewLedger(&undo.Journal{})
+	for _, amount := range []string{"4294967295", "0.5", "4294967296", "3", "2e0"} {
+		ledger.Charge(call("pay", `{"amount": `+amount+`}`))
+	}
+	for amount, want := range map[string]policy.Cause{"3.5": policy.Allowed, "3.51": policy.LimitReached} {
+		if got := p.CheckLimits(call("pay", `{"amount": `+amount+`}`), ledger); got.Cause != want {
+			t.Errorf("%s more: got %+v", amount, got)
+		}
+	}
+}
+
 func TestKeeps(t *testing.T) {
 	for _, c := range []struct {
 		before, after string
