@@ -6,6 +6,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
@@ -41,7 +42,8 @@ func launch(ctx context.Context, program string, arguments ...string) *process {
 	for i := range arguments {
 		arguments[i] = strings.ReplaceAll(arguments[i], "ADDRESS", address)
 	}
-	command := exec.CommandContext(ctx, program, arguments...)
+	command := exec.CommandContext(ctx, got(filepath.Abs(program)), arguments...)
+	command.Dir = got(os.MkdirTemp("", "speed")) // A server writes its keys where it runs.
 	command.Env, command.Stderr = []string{"REMIT_APP_KEY=" + appKey}, os.Stderr
 	must(command.Start())
 	for range 3000 {
@@ -57,6 +59,7 @@ func launch(ctx context.Context, program string, arguments ...string) *process {
 func (p *process) stop() {
 	_ = p.Process.Kill()
 	_ = p.Wait()
+	_ = os.RemoveAll(p.Dir)
 }
 
 func (p *process) client() remitv1.AuthzServiceClient {
