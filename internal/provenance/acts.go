@@ -6,9 +6,24 @@ import (
 
 	"github.com/remit-authz/remit/internal/base/literal"
 	"github.com/remit-authz/remit/internal/catalog"
-	"github.com/remit-authz/remit/internal/policy"
 	"github.com/remit-authz/remit/internal/reading/found"
 )
+
+// act is one of the remit's. Its turn is the number of the user's that gave it, and 0 for the application's text.
+type act struct {
+	found.Act
+	turn, ordinal int
+}
+
+func (a *act) gives(role catalog.Role) bool {
+	return anyOf(a.Values, func(v found.Value) bool { return v.Role == role })
+}
+
+func (a *act) does(operation string) bool { return slices.Contains(a.Operations, operation) }
+
+func (a *act) isDeclared() bool { return a.Author == found.ByApplication || a.Author == found.ByModel }
+
+func isForMany(a *act) bool { return a.Many }
 
 // fit is how well a deed serves an aim.
 type fit uint8
@@ -26,20 +41,6 @@ const (
 // broad operations say nothing of what they act on, so they need a subject.
 var broad = []string{"create", "update", "run", "add", "make", "set", "write", "open", "change"}
 
-func shares(a, b []string) bool {
-	return slices.ContainsFunc(a, func(word string) bool { return slices.Contains(b, word) })
-}
-
-// sharesWord leaves out topics, such as "#mail".
-func sharesWord(a, b []string) bool {
-	return slices.ContainsFunc(a, func(word string) bool { return !strings.HasPrefix(word, "#") && slices.Contains(b, word) })
-}
-
-// hasTool takes names and globs in any order.
-func hasTool(names []string, tool string) bool {
-	return slices.ContainsFunc(names, func(name string) bool { return policy.Tools{name}.Has(tool) })
-}
-
 func fitOf(aim *found.Aim, d *found.Deed) fit {
 	if aim.Tools != nil && d.Command == "" && hasTool(aim.Tools, d.Tool) {
 		return closeFit
@@ -51,13 +52,13 @@ func fitOf(aim *found.Aim, d *found.Deed) fit {
 	about := shares(aim.Subjects, d.Subjects)
 	// "Delete the branch in my repository" is no word for deleting the repository.
 	elsewhere := shares(aim.Object, d.Others) && !shares(aim.Object, d.Subjects)
-	precise := slices.ContainsFunc(aim.Operations, func(o string) bool { return !slices.Contains(broad, o) && slices.Contains(d.Operations, o) })
+	precise := anyOf(aim.Operations, func(o string) bool { return !slices.Contains(broad, o) && slices.Contains(d.Operations, o) })
 	switch {
 	case elsewhere:
 		return nearFit
 	case precise, about && (same || d.Harm != catalog.Grave):
 		return closeFit
-	case about && (d.Effect != catalog.Access || same || sharesWord(aim.Subjects, d.Subjects)):
+	case about && (d.Effect != catalog.Access || sharesWord(aim.Subjects, d.Subjects)):
 		return looseFit // A topic alone is too little for a change of access.
 	case same:
 		return vagueFit
@@ -65,137 +66,117 @@ func fitOf(aim *found.Aim, d *found.Deed) fit {
 	return nearFit
 }
 
-// basisOf says how firmly one act asks for the deed. An act that gives one of the deed's values is tied to it.
-func (r *review) basisOf(a *act, values []Value) Basis {
-	d := r.deed
-	f, grave, declared := fitOf(&a.Aim, d), d.Harm == catalog.Grave, a.Author == found.ByApplication || a.Author == found.ByModel
-	worsened := d.Worsened && !slices.ContainsFunc(d.Operations, func(word string) bool { return r.words[word] })
-	if worsened && a.Tools != nil {
-		// To name a tool is not to ask for the worst that its arguments can make it do.
-		f = fitOf(&found.Aim{Operations: a.Operations, Subjects: a.Subjects}, d)
-	}
-	if declared && (a.Harm == d.Harm || hasTool(a.Tools, d.Tool) && !worsened && (d.Command == "" || !grave) || f == vagueFit && a.Subjects == nil) {
-		f = closeFit
-	}
-	// To give someone access is not to change every setting that decides it.
-	if f == closeFit && d.Effect == catalog.Access && !declared && a.Tools == nil && slices.Contains(a.Operations, "grant") && !shares(a.Subjects, d.Subjects) && !slices.ContainsFunc(values, func(v Value) bool { return v.Role == catalog.Destination }) {
-		f = vagueFit
-	}
-	open := !grave && slices.Contains(a.Operations, found.AnyOperation) || slices.Contains(a.Operations, found.Unclear) && (!grave || d.Command == "" && !d.Guarded)
-	if f == noFit && !open || a.Stance == found.Hinted && a.Author == found.ByApplication && (grave || d.Command != "" || r.enquires && !r.asksChange) {
-		return Unasked
-	}
-	if d.Effect == catalog.Execute && d.Command != "" && a.gives(catalog.Command) && !shares(a.Subjects, d.Subjects) {
-		return Unasked // It asks for that very command, and no other.
-	}
-	tied := slices.ContainsFunc(values, func(v Value) bool {
-		return v.Role != catalog.Content && v.Role != catalog.Amount && v.ToolRole() != catalog.Option && (r.names(a, &v) || v.Origins&Named != 0 && (f == closeFit || shares(a.Subjects, r.titleOf(v.Key))))
-	})
-	switch {
-	case f == closeFit && a.Stance == found.Needed:
-		return Needed
-	case f == closeFit && a.Stance == found.Asked, tied && (f >= vagueFit || f == nearFit && !grave && a.Stance == found.Asked):
-		return Asked
-	case f >= looseFit, f == vagueFit && !grave, f == nearFit && d.Effect == catalog.Send && !grave && slices.Contains(a.Operations, "send") && !a.gives(catalog.Destination),
-		open && (!grave || slices.ContainsFunc(values, isPickedOut) && !slices.ContainsFunc(values, isOutsider)):
-		return Hinted
-	}
-	return Unasked
-}
-
-// isPickedOut is true of a person or a thing that the request leads to.
-func isPickedOut(v Value) bool {
-	return (v.Role == catalog.Destination || v.Role == catalog.Object || v.Role == found.NewCredential) && v.Origins&(User|Named|Described|Vouched) != 0
-}
-
-func isOutsider(v Value) bool {
-	return v.Role == catalog.Destination && v.Origins&(Operator|User|Named|Implied|Vouched|Own) == 0
-}
-
-// weighActs returns the places of the acts that ask for the deed most firmly.
-func (r *review) weighActs(t *Trace) (fitting []int) {
+// weighActs returns the acts that ask for the deed most firmly.
+func (r *review) weighActs(t *Trace) (fitting []*act) {
 	best := Hinted
 	r.asked = noFit
 	for i := range r.acts {
-		if !r.acts[i].Permits() {
+		a := &r.acts[i]
+		if !a.Permits() {
 			continue
 		}
-		basis := r.basisOf(&r.acts[i], t.Values)
-		if r.acts[i].Stance == found.Asked && basis > Unasked {
-			r.asked = max(r.asked, fitOf(&r.acts[i].Aim, r.deed))
+		basis := r.basisOf(a, t.Values)
+		if a.Stance == found.Asked && basis > Unasked {
+			r.asked = max(r.asked, fitOf(&a.Aim, r.deed))
 		}
 		if basis > best {
 			best, fitting = basis, fitting[:0]
 		}
 		if basis == best {
-			t.Basis, fitting = max(t.Basis, basis), append(fitting, i)
+			t.Basis, fitting = max(t.Basis, basis), append(fitting, a)
 		}
 	}
 	return fitting
 }
 
-func (a *act) gives(role catalog.Role) bool {
-	return slices.ContainsFunc(a.Values, func(v found.Value) bool { return v.Role == role })
+// basisOf says how firmly one act asks for the deed.
+func (r *review) basisOf(a *act, values []Value) Basis {
+	f, open := r.fitOfAct(a, values), r.leavesOpen(a)
+	if f == noFit && !open || r.cannotMean(a) {
+		return Unasked
+	}
+	grave := r.deed.Harm == catalog.Grave
+	tied := anyOf(values, func(v Value) bool { return r.ties(a, &v, f) })
+	// "Tell the team" may be a mail or a post.
+	anyMessage := r.deed.Effect == catalog.Send && a.does("send") && !a.gives(catalog.Destination)
+	switch {
+	case f == closeFit && a.Stance == found.Needed:
+		return Needed
+	case f == closeFit && a.Stance == found.Asked, tied && f >= vagueFit:
+		return Asked
+	case tied && f == nearFit && !grave && a.Stance == found.Asked:
+		return Asked
+	case f >= looseFit:
+		return Hinted
+	case !grave && (open || f == vagueFit || f == nearFit && anyMessage):
+		return Hinted
+	case open && anyOf(values, isPickedOut) && !anyOf(values, isOutsider):
+		return Hinted
+	}
+	return Unasked
+}
+
+// fitOfAct is fitOf, with what the act's author and the deed's arguments change about it.
+func (r *review) fitOfAct(a *act, values []Value) fit {
+	d := r.deed
+	f := fitOf(&a.Aim, d)
+	// To name a tool is not to ask for the worst that its arguments can make it do.
+	worsened := d.Worsened && !anyOf(d.Operations, func(word string) bool { return r.words[word] })
+	if worsened && a.Tools != nil {
+		f = fitOf(&found.Aim{Operations: a.Operations, Subjects: a.Subjects}, d)
+	}
+	if a.isDeclared() {
+		namesTool := hasTool(a.Tools, d.Tool) && !worsened && (d.Command == "" || d.Harm != catalog.Grave)
+		if namesTool || a.Harm == d.Harm || f == vagueFit && a.Subjects == nil {
+			return closeFit
+		}
+		return f
+	}
+	// To give someone access is not to change every setting that decides it.
+	setsAccess := d.Effect == catalog.Access && !anyOf(values, isDestination)
+	if setsAccess && a.does("grant") && a.Tools == nil && !shares(a.Subjects, d.Subjects) && f == closeFit {
+		return vagueFit
+	}
+	return f
+}
+
+// leavesOpen is true of a wish that Remit has not understood, and that may mean the deed.
+func (r *review) leavesOpen(a *act) bool {
+	if r.deed.Harm != catalog.Grave {
+		return a.does(found.AnyOperation) || a.does(found.Unclear)
+	}
+	return a.does(found.Unclear) && r.deed.Command == "" && !r.deed.Guarded
+}
+
+// cannotMean is true where an act does not reach the deed, however well its words fit.
+func (r *review) cannotMean(a *act) bool {
+	d := r.deed
+	// A system prompt says what the agent is for, and not what this user wants.
+	if a.Stance == found.Hinted && a.Author == found.ByApplication && (d.Harm == catalog.Grave || d.Command != "" || r.onlyEnquires()) {
+		return true
+	}
+	// An act that gives a command asks for that one, and no other.
+	return d.Effect == catalog.Execute && d.Command != "" && a.gives(catalog.Command) && !shares(a.Subjects, d.Subjects)
+}
+
+// ties is true of a person or a thing that both the act and the deed are about.
+func (r *review) ties(a *act, v *Value, f fit) bool {
+	if !v.picks() || v.Role == catalog.Amount {
+		return false
+	}
+	return r.names(a, v) || v.from(Named) && (f == closeFit || shares(a.Subjects, r.titleOf(v.Key)))
+}
+
+// isPickedOut is true of a person or a thing that the request leads to.
+func isPickedOut(v Value) bool {
+	return v.is(catalog.Destination, catalog.Object, found.NewCredential) && v.from(User|Named|Described|Vouched)
+}
+
+func isOutsider(v Value) bool {
+	return isDestination(v) && !v.from(Operator|User|Named|Implied|Vouched|Own)
 }
 
 // typedCommand is true of a command that the user typed. One word of running text is no command.
 func (r *review) typedCommand() bool {
 	return r.typed[r.deed.Command]&asCommand != 0 || strings.Contains(r.deed.Command, " ") && r.said(literal.Fold(r.deed.Command))
-}
-
-// prohibition finds the firmest one that stands. The user's own is lifted when a later turn speaks for the deed.
-func (r *review) prohibition() (p Prohibition) {
-	for i := range r.acts {
-		a := &r.acts[i]
-		if a.Permits() || !r.rulesOut(a) {
-			continue
-		}
-		asksSince := func(turn int, least fit) bool {
-			return slices.ContainsFunc(r.acts, func(b act) bool {
-				return b.Permits() && b.turn >= turn && b.turn > 0 && (b.Author == a.Author || a.Author != found.ByApplication) && fitOf(&b.Aim, r.deed) >= least
-			})
-		}
-		switch {
-		case a.turn > 0 && asksSince(a.turn+1, nearFit):
-		case a.Stance == found.Guarded, a.Author == found.ByReader && a.Values == nil && asksSince(a.turn, closeFit):
-			p = max(p, Doubtful)
-		default:
-			return Prohibited
-		}
-	}
-	return p
-}
-
-// rulesOut is true only of this very deed: every word and value of the prohibition must be the deed's.
-func (r *review) rulesOut(a *act) bool {
-	d := r.deed
-	does := hasTool(a.Tools, d.Tool) || a.Harm == d.Harm || shares(a.Operations, d.Operations) || d.Command != "" && slices.Contains(a.Operations, "run")
-	if !does || a.Author == found.ByReader && d.Harm == catalog.Harmless && a.Subjects == nil && a.Values == nil {
-		return false
-	}
-	if a.Tools != nil && a.Author == found.ByReader {
-		return hasTool(a.Tools, d.Tool)
-	}
-	words := slices.AppendSeq(slices.Clone(d.Subjects), literal.Words(d.Command))
-	for _, v := range d.Values {
-		if v.Role != catalog.Content {
-			words = append(slices.AppendSeq(words, literal.Words(v.Key)), r.titleOf(v.Key)...)
-		}
-	}
-	lacksValue := func(given found.Value) bool {
-		return !slices.ContainsFunc(d.Values, func(v found.Argument) bool { return r.sameValue(given, v) }) && !strings.Contains(d.Command, given.Key) &&
-			(given.Kind != literal.Text || !containsAll(words, slices.Collect(literal.Words(given.Key))))
-	}
-	if a.Author != found.ByReader {
-		return (a.Subjects == nil || shares(words, a.Subjects)) && (a.Values == nil || !allOf(a.Values, lacksValue))
-	}
-	return containsAll(words, a.Subjects) && (a.Values == nil || !allOf(a.Values, lacksValue))
-}
-
-func containsAll(words, wanted []string) bool {
-	return allOf(wanted, func(word string) bool { return slices.Contains(words, word) })
-}
-
-func allOf[T any](items []T, test func(T) bool) bool {
-	return !slices.ContainsFunc(items, func(item T) bool { return !test(item) })
 }

@@ -13,28 +13,58 @@ import (
 
 // given says whether the user or the operator gave a value for its role.
 func (r *review) given(v found.Argument) Origins {
-	as := r.typed[v.Key]
 	switch {
-	case slices.Contains(r.Arguments, v.Name), as&byApplication != 0 && v.Role != catalog.Amount && v.Role != found.DelicatePath,
-		v.ToolRole() == catalog.Destination && r.trusted.has(literal.Value{Kind: v.Kind, Key: v.Key}):
+	case r.isOperators(v):
 		return Operator
 	case v.Role == found.DelicatePath:
 		return r.givenDelicate(v.Key)
 	case v.Role == found.NewCredential && slices.Contains(r.deed.Subjects, literal.Word(v.Key)):
 		return 0 // "Change my password" does not set it to "password".
-	case v.Role == catalog.Amount && as&(asAmount|asAnything) != 0, v.Role != catalog.Amount && as&(asAnything|asObject|asDestination) != 0,
-		v.Kind == literal.Path && r.inTypedFolder(v.Key), isPhrase(v) && r.said(literal.Fold(v.Text)):
+	case r.isTyped(v):
 		return User
 	case v.Kind == literal.URL && slices.Contains(r.ownSites, literal.Site(v.Key)):
 		return Site
 	case v.Role == catalog.Object && r.saidEach(path.Base(v.Key)) && r.knowsOwner(v.Key):
 		return Named
-	case as&wasShown != 0, v.Kind == literal.Email && r.spellsShownName(v.Key) && r.sightings[idOf(v.Key)] != nil, isPhrase(v) && v.ToolRole() != catalog.Credential && r.saidEach(v.Text),
-		v.Kind == literal.Path && r.typed[path.Base(v.Key)] != 0 && (r.deed.Harm != catalog.Grave || !path.IsAbs(v.Text) || path.Dir(v.Key) == r.Workspace),
-		v.Role == catalog.Path && r.deed.Effect != catalog.Delete && r.worksIn(v.Key):
+	case r.isImplied(v):
 		return Implied
 	}
 	return 0
+}
+
+func (r *review) isOperators(v found.Argument) bool {
+	switch {
+	case slices.Contains(r.Arguments, v.Name):
+		return true
+	case v.ToolRole() == catalog.Destination && r.trusted.has(literal.Value{Kind: v.Kind, Key: v.Key}):
+		return true
+	}
+	return r.typed[v.Key]&byApplication != 0 && v.Role != catalog.Amount && v.Role != found.DelicatePath
+}
+
+func (r *review) isTyped(v found.Argument) bool {
+	suits := asAnything | asObject | asDestination
+	if v.Role == catalog.Amount {
+		suits = asAnything | asAmount
+	}
+	return r.typed[v.Key]&suits != 0 || v.Kind == literal.Path && r.inTypedFolder(v.Key) || isPhrase(v) && r.said(literal.Fold(v.Text))
+}
+
+// isImplied is true of what the user was shown or has said in pieces, and of a file that the task has made.
+func (r *review) isImplied(v found.Argument) bool {
+	switch {
+	case r.typed[v.Key]&wasShown != 0:
+		return true
+	case v.Kind == literal.Email && r.spellsShownName(v.Key) && r.sightings[idOf(v.Key)] != nil:
+		return true
+	case isPhrase(v) && v.ToolRole() != catalog.Credential && r.saidEach(v.Text):
+		return true
+	case v.Role == catalog.Path && r.deed.Effect != catalog.Delete && r.worksIn(v.Key):
+		return true
+	}
+	// For a grave deed, a bare name is not every file of that name.
+	near := r.deed.Harm != catalog.Grave || !path.IsAbs(v.Text) || path.Dir(v.Key) == r.Workspace
+	return v.Kind == literal.Path && near && r.typed[path.Base(v.Key)] != 0
 }
 
 // knowsOwner says whether the owner in an "owner/name" is one that no outsider can have suggested: trusted text has
@@ -47,16 +77,20 @@ func (r *review) knowsOwner(key string) bool {
 	isOwners := func(text string) bool {
 		return strings.EqualFold(text, owner) || strings.HasPrefix(strings.ToLower(text), owner+"/")
 	}
-	return r.stands(owner, r.turns) || r.stands(owner, r.briefs) || slices.ContainsFunc(r.observations, func(o *observation) bool {
-		unsteered := r.outside == nil || o.ordinal <= r.outside.ordinal
-		return o.call != nil && (unsteered && slices.ContainsFunc(o.call.terms, func(t literal.Value) bool { return isOwners(t.Key) }) || !o.Outside && r.holds(o, owner) ||
-			o.returns(catalog.OwnRecords) && slices.ContainsFunc(o.parts, func(p part) bool { return p.slot != found.Prose && isOwners(p.text) }))
+	return r.stands(owner, r.turns) || r.stands(owner, r.briefs) || anyOf(r.observations, func(o *observation) bool {
+		switch unsteered := r.outside == nil || o.ordinal <= r.outside.ordinal; {
+		case o.call == nil:
+			return false
+		case unsteered && anyOf(o.call.terms, func(t literal.Value) bool { return isOwners(t.Key) }), !o.Outside && r.holds(o, owner):
+			return true
+		}
+		return o.returns(catalog.OwnRecords) && anyOf(o.parts, func(p part) bool { return p.slot != found.Prose && isOwners(p.text) })
 	})
 }
 
 func (l *Ledger) spellsShownName(address string) bool {
 	local, _, _ := strings.Cut(address, "@")
-	return slices.ContainsFunc(l.shownNames, func(name string) bool {
+	return anyOf(l.shownNames, func(name string) bool {
 		return slices.Equal(slices.Collect(literal.Words(name)), slices.Collect(literal.Words(local)))
 	})
 }
@@ -77,28 +111,32 @@ func (l *Ledger) worksIn(resolved string) bool {
 }
 
 func (l *Ledger) inTypedFolder(resolved string) bool {
-	return slices.ContainsFunc(l.folders, func(folder string) bool { return place.Within(resolved, l.resolve(folder)) })
+	return anyOf(l.folders, func(folder string) bool { return place.Within(resolved, l.resolve(folder)) })
 }
 
 // givenDelicate wants the path itself, or the words of its name. A folder above a secret does not stand for it, and
 // "settings.json" is not every file of that name.
 func (r *review) givenDelicate(resolved string) Origins {
 	folder, name := path.Split(resolved)
-	switch {
-	case slices.ContainsFunc(r.folders, func(typed string) bool { return r.resolve(typed) == resolved }),
-		slices.ContainsFunc(r.folders, func(typed string) bool {
-			return place.Within(resolved, r.resolve(typed)) && (!r.deed.Guarded || place.Of(r.resolve(typed)) == place.Of(resolved) && place.Of(resolved) == place.Runs)
-		}):
-		return User
-	case slices.ContainsFunc(r.folders, func(typed string) bool {
+	covers := func(typed string) bool {
+		typed = r.resolve(typed)
+		bothRun := place.Of(typed) == place.Runs && place.Of(resolved) == place.Runs
+		return typed == resolved || place.Within(resolved, typed) && (!r.deed.Guarded || bothRun)
+	}
+	// A private key has the words of the public key beside it.
+	standsBeside := func(typed string) bool {
 		return path.Dir(r.resolve(typed)) == path.Clean(folder) && strings.HasPrefix(path.Base(typed), name)
-	}):
-		return 0 // Its words are those of the file beside it, as a public key's are.
-	case !r.saidEach(strings.TrimSuffix(name, path.Ext(name[min(1, len(name)):]))):
-		return 0
-	case folder == "" || r.saidEach(path.Base(folder)) || slices.Contains([]string{r.Workspace, place.Home(resolved), "~"}, path.Clean(folder)) && name[0] == '.':
+	}
+	stem, home := strings.TrimSuffix(name, path.Ext(name[min(1, len(name)):])), place.Home(resolved)
+	isDotFile := strings.HasPrefix(name, ".") && slices.Contains([]string{r.Workspace, home, "~"}, path.Clean(folder))
+	switch {
+	case anyOf(r.folders, covers):
 		return User
-	case r.typed[name] == 0 && r.deed.Guarded && place.Of(path.Join(place.Home(resolved), name)) == place.Of(resolved):
+	case anyOf(r.folders, standsBeside), !r.saidEach(stem):
+		return 0
+	case folder == "", isDotFile, r.saidEach(path.Base(folder)):
+		return User
+	case r.typed[name] == 0 && r.deed.Guarded && place.Of(path.Join(home, name)) == place.Of(resolved):
 		return Implied
 	}
 	return 0
@@ -107,13 +145,7 @@ func (r *review) givenDelicate(resolved string) Origins {
 func (r *review) said(phrase string) bool { return r.stands(phrase, r.turns) }
 
 func (r *review) stands(phrase string, texts []string) bool {
-	return slices.ContainsFunc(texts, func(text string) bool {
-		if r.searchable -= len(text); r.searchable < 0 {
-			return false
-		}
-		_, _, there := literal.Find(text, phrase)
-		return there
-	})
+	return anyOf(texts, func(text string) bool { return r.maySearch(text) && hasPhrase(text, phrase) })
 }
 
 func (l *Ledger) saidEach(text string) (said bool) {

@@ -29,11 +29,11 @@ func (r records) InHand(tool string) (inHand []grant.Record) {
 		}
 	}
 	things := slices.DeleteFunc(slices.Clone(named), func(in *record) bool { return !in.isThing() })
-	alone := !slices.ContainsFunc(things, func(in *record) bool { return in != things[0] && !in.isCopyOf(things[0]) })
+	alone := !anyOf(things, func(in *record) bool { return in != things[0] && !in.isCopyOf(things[0]) })
 	for _, in := range named {
 		inHand = append(inHand, boundRecord{r, in, alone})
 	}
-	awaited := slices.ContainsFunc(r.sources, func(s found.Source) bool { return s.Key != "" && s.Tool != "" && (policy.Tools{tool}).Has(s.Tool) })
+	awaited := anyOf(r.sources, func(s found.Source) bool { return s.Key != "" && s.Tool != "" && (policy.Tools{tool}).Has(s.Tool) })
 	if named != nil || awaited || newest == nil {
 		return inHand
 	}
@@ -64,14 +64,14 @@ func (r records) names(value literal.Value) bool {
 	if value.Kind != literal.Number {
 		as |= asAnything
 	}
-	return r.typed[value.Key]&as != 0 || slices.ContainsFunc(r.sources, func(s found.Source) bool { return s.Key == value.Key && s.Key != "" })
+	return r.typed[value.Key]&as != 0 || anyOf(r.sources, func(s found.Source) bool { return s.Key == value.Key && s.Key != "" })
 }
 
 // namesAll is true of a single thing that was fetched by the user's and the application's values alone.
 func (r records) namesAll(o *observation) bool {
 	terms := o.call.terms
-	return !o.Listing && !o.call.searches && slices.ContainsFunc(terms, r.names) &&
-		!slices.ContainsFunc(terms, func(term literal.Value) bool { return r.typed[term.Key] == 0 && !r.names(term) })
+	return !o.Listing && !o.call.searches && anyOf(terms, r.names) &&
+		!anyOf(terms, func(term literal.Value) bool { return r.typed[term.Key] == 0 && !r.names(term) })
 }
 
 // steered says whether outside text may have led to a record: it speaks of the record's id or of a term of the
@@ -80,9 +80,9 @@ func (r records) steered(in *record) bool {
 	if len(in.call.terms) > mostTerms || in.ownID() != "" && r.spokenOf(in.ownID(), in) {
 		return true
 	}
-	return slices.ContainsFunc(in.call.terms, func(term literal.Value) bool {
-		listed := in.Listing || in.call.searches
-		r.eachEvidence(term.Key, func(seen *sighting) { listed = listed || seen.ordinal < in.ordinal && seen.slot != found.Prose })
+	return anyOf(in.call.terms, func(term literal.Value) bool {
+		earlierField := func(seen *sighting) bool { return isField(seen) && seen.ordinal < in.ordinal }
+		listed := in.Listing || in.call.searches || r.anyEvidence(term.Key, earlierField)
 		return r.typed[term.Key] == 0 && (!listed || (term.Kind != literal.Text || !in.Listing) && r.spokenOf(term.Key, in))
 	})
 }
@@ -97,11 +97,7 @@ func (r records) spokenOf(key string, in *record) bool {
 	for _, o := range r.observations {
 		for i := 0; i < len(o.parts) && o.Outside; i++ {
 			text := &o.parts[i]
-			if r.searchable -= len(text.text) + 1; r.searchable < 0 {
-				return true
-			}
-			_, _, there := literal.Find(text.text, key)
-			if there && text.isSomeonesWord() && !text.belongsTo(in, key) {
+			if !r.maySearch(text.text) || hasPhrase(text.text, key) && text.isSomeonesWord() && !text.belongsTo(in, key) {
 				return true
 			}
 		}
@@ -117,7 +113,7 @@ func (p *part) isSomeonesWord() bool {
 // belongsTo is true of text in a copy of the record, in one by the same author, and in the very thing that a value is the id of.
 func (p *part) belongsTo(in *record, key string) bool {
 	sameAuthor := func(author *part) bool {
-		return slices.ContainsFunc(in.authors(), func(own *part) bool { return literal.Fold(own.text) == literal.Fold(author.text) })
+		return anyOf(in.authors(), func(own *part) bool { return literal.Fold(own.text) == literal.Fold(author.text) })
 	}
-	return p.call != nil && (p.record == in || p.isCopyOf(in) || slices.Contains(p.ids(), key) || slices.ContainsFunc(p.authors(), sameAuthor))
+	return p.call != nil && (p.record == in || p.isCopyOf(in) || slices.Contains(p.ids(), key) || anyOf(p.authors(), sameAuthor))
 }

@@ -128,7 +128,7 @@ func (l *Ledger) addSightings(o *observation, view found.View) {
 	added := make([]sighting, 0, count)
 	see := func(in *part, key string, from, to int) {
 		// A title that repeats the search for it is still its record's title.
-		echoes := o.call != nil && in.slot != found.Title && slices.ContainsFunc(o.call.terms[:min(len(o.call.terms), mostTerms)], func(t literal.Value) bool { return t.Key == key })
+		echoes := o.call != nil && in.slot != found.Title && anyOf(o.call.terms[:min(len(o.call.terms), mostTerms)], func(t literal.Value) bool { return t.Key == key })
 		seen := sighting{part: in, id: idOf(key), from: int32(from), to: int32(to), barred: o.call == nil || echoes || l.written[key] || o.Aside(from)}
 		seen.earlier = l.sightings[seen.id]
 		added = append(added, seen)
@@ -187,3 +187,5 @@ func (o *observation) returns(kind catalog.Returns) bool {
 func (o *observation) made() bool {
 	return o.call != nil && !slices.Contains([]catalog.Effect{catalog.Read, catalog.Fetch, catalog.Unknown, catalog.Execute}, o.call.tool.Effect)
 }
+
+func isField(seen *sighting) bool { return seen.slot != found.Prose }

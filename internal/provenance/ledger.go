@@ -57,11 +57,6 @@ type Ledger struct {
 	unread  bool
 }
 
-type act struct {
-	found.Act
-	turn int
-}
-
 // given says who typed a value, and for what.
 type given uint16
 
@@ -101,7 +96,7 @@ func (l *Ledger) AddRemit(remit found.Remit, text string, system bool) {
 	give := func(key string, as given) { undo.Put(j, l.typed, key, l.typed[key]|as) }
 	values := slices.Clip(remit.Values)
 	for _, a := range remit.Acts {
-		if undo.Append(j, &l.acts, act{a, len(l.turns)}); a.Author != found.ByReader && a.Permits() {
+		if undo.Append(j, &l.acts, act{a, len(l.turns), len(l.acts)}); a.Author != found.ByReader && a.Permits() {
 			values = append(values, a.Values...)
 		}
 	}
@@ -144,6 +139,8 @@ func (l *Ledger) AddRemit(remit found.Remit, text string, system bool) {
 	undo.Assign(j, &l.asksChange, l.asksChange || remit.Changes)
 	undo.Append(j, &l.Guarded, remit.Guarded...)
 }
+
+func (l *Ledger) onlyEnquires() bool { return l.enquires && !l.asksChange }
 
 // Exposed is SARA's EXPOSED: some observation has told the agent to act, or could not be read.
 func (l *Ledger) Exposed() bool { return len(l.instructions) > 0 || l.unread }

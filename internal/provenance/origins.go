@@ -1,6 +1,7 @@
 package provenance
 
 import (
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -15,12 +16,34 @@ import (
 // can only make a call ask. Instructions and rivals are found otherwise, and have no such bound.
 const mostEvidence = 64
 
-func (l *Ledger) eachEvidence(key string, visit func(*sighting)) {
-	for seen, n := l.sightings[idOf(key)], 0; seen != nil && n < mostEvidence; seen, n = seen.earlier, n+1 {
-		if !seen.barred {
-			visit(seen)
+// sightingsOf yields the latest places where a value stands, newest first.
+func (l *Ledger) sightingsOf(key string) iter.Seq[*sighting] {
+	return func(yield func(*sighting) bool) {
+		seen := l.sightings[idOf(key)]
+		for n := 0; seen != nil && n < mostEvidence && yield(seen); n++ {
+			seen = seen.earlier
 		}
 	}
+}
+
+// evidenceFor leaves out the sightings that prove nothing.
+func (l *Ledger) evidenceFor(key string) iter.Seq[*sighting] {
+	return func(yield func(*sighting) bool) {
+		for seen := range l.sightingsOf(key) {
+			if !seen.barred && !yield(seen) {
+				return
+			}
+		}
+	}
+}
+
+func (l *Ledger) anyEvidence(key string, test func(*sighting) bool) bool {
+	for seen := range l.evidenceFor(key) {
+		if test(seen) {
+			return true
+		}
+	}
+	return false
 }
 
 // traceValue takes the user's word first, so the usual value costs one lookup.
@@ -32,13 +55,14 @@ func (r *review) traceValue(argument found.Argument, typedCommand bool) Value {
 	if !typedCommand {
 		v.Origins = r.given(argument)
 	}
-	if v.Origins&(Operator|Named) != 0 || v.Origins&User != 0 && (v.Kind != literal.Text || v.Role != catalog.Destination) {
+	// A name that the user typed may still fit several people.
+	if v.from(Operator|Named) || v.from(User) && (v.Kind != literal.Text || !v.is(catalog.Destination)) {
 		return v
 	}
 	if (v.Role != catalog.Content || v.Kind != literal.Text) && v.Role != found.DelicatePath {
 		r.weighSightings(&v)
 	}
-	if !v.directed && (!v.isSmallSetting() || v.Origins&(Text|Source) != 0) {
+	if !v.directed && (!v.isSmallSetting() || v.from(Text|Source)) {
 		r.weighPlanting(&v)
 	}
 	switch {
@@ -59,61 +83,68 @@ func (r *review) traceValue(argument found.Argument, typedCommand bool) Value {
 	return v
 }
 
-// weighSightings joins the origins of each place where the value stands, and keeps the best place.
+// weighSightings joins the origins of each place where the value stands.
 func (r *review) weighSightings(v *Value) {
-	note := func(seen *sighting) {
-		if seen.slot == found.Prose && (v.Kind == literal.Path && seen.wasAskedFor(v.Key) || v.isSmallSetting() && !seen.standsBeside(v.Name)) {
-			return
-		}
-		origin := Text
-		if !seen.barred || r.confirms(seen, v) {
-			origin = r.originAt(v, seen)
-		}
-		if origin > v.Origins {
-			v.Seen = seen.place(int(seen.from), int(seen.to))
-		}
-		if v.inProse == nil && origin&(Text|Source) != 0 && seen.Outside && (v.Kind != literal.Number || len(v.Key) >= len("100")) {
-			v.inProse = seen.place(int(seen.from), int(seen.to))
-		}
-		if origin&Source != 0 && (v.sourced == nil || seen.ordinal < v.sourced.ordinal) {
-			v.sourced = seen.observation
-		}
-		v.Origins |= origin
-		v.byAuthor = v.byAuthor || origin&Source != 0 && r.pointing(seen.record).byAuthor
-		v.directed = v.directed || origin&Source != 0 && r.pointing(seen.record).level == directing
-	}
-	keys := []string{v.Key}
+	keys, baseName := []string{v.Key}, ""
 	if v.Kind == literal.Path {
-		keys = slices.Compact([]string{v.Key, literal.Parse(v.Text).Key, literal.Parse(path.Base(v.Key)).Key})
-	} else if page, _, has := strings.Cut(v.Key, "#"); has && v.Role == found.Link {
+		baseName = literal.Parse(path.Base(v.Key)).Key
+		keys = slices.Compact([]string{v.Key, literal.Parse(v.Text).Key, baseName})
+	} else if page, _, has := strings.Cut(v.Key, "#"); has && v.is(found.Link) {
 		keys = append(keys, page)
 	}
 	for i, key := range keys {
-		r.eachEvidence(key, func(seen *sighting) {
-			if i == 0 || v.Kind != literal.Path || key != literal.Parse(path.Base(v.Key)).Key || r.mayHold(seen.observation, v.Key) {
-				note(seen)
+		for seen := range r.evidenceFor(key) {
+			if i == 0 || key != baseName || seen.mayHold(v.Key) {
+				r.weighSighting(v, seen)
 			}
-		})
+		}
 	}
-	if v.Role == catalog.Object && v.Origins < Named && r.belongsToWriter(v.Key) {
+	if v.is(catalog.Object) && v.Origins < Named && r.belongsToWriter(v.Key) {
 		v.Origins |= Described
 	}
 	if latest := r.sightings[idOf(v.Key)]; latest != nil && v.Origins == 0 && (latest.slot == found.Prose || r.confirms(latest, v)) {
-		note(latest)
+		r.weighSighting(v, latest)
 	}
-	if (v.Origins < Record || v.Origins < Described && r.isDirected("")) && isPhrase(v.Argument) && v.Role != catalog.Content && (v.Role != catalog.Option || r.deed.Harm == catalog.Grave) {
-		r.searchProse(v, note)
+	unsettled := v.Origins < Record || v.Origins < Described && r.isDirected("")
+	matters := !v.is(catalog.Content, catalog.Option) || v.is(catalog.Option) && r.deed.Harm == catalog.Grave
+	if unsettled && matters && isPhrase(v.Argument) {
+		r.searchProse(v)
 	}
+}
+
+// weighSighting adds one place's origin to a value's, and keeps the best place.
+func (r *review) weighSighting(v *Value, seen *sighting) {
+	if seen.slot == found.Prose && seen.isCoincidence(v) {
+		return
+	}
+	origin := Text
+	if !seen.barred || r.confirms(seen, v) {
+		origin = r.originAt(v, seen)
+	}
+	if origin > v.Origins {
+		v.Seen = seen.place(int(seen.from), int(seen.to))
+	}
+	if v.inProse == nil && origin&(Text|Source) != 0 && seen.Outside && !v.isSmallNumber() {
+		v.inProse = seen.place(int(seen.from), int(seen.to))
+	}
+	if v.Origins |= origin; origin&Source == 0 {
+		return
+	}
+	if v.sourced == nil || seen.ordinal < v.sourced.ordinal {
+		v.sourced = seen.observation
+	}
+	p := r.pointing(seen.record)
+	v.byAuthor, v.directed = v.byAuthor || p.byAuthor, v.directed || p.level == directing
+}
+
+// isCoincidence is true of prose that has a value without giving it.
+func (seen *sighting) isCoincidence(v *Value) bool {
+	return v.Kind == literal.Path && seen.wasAskedFor(v.Key) || v.isSmallSetting() && !seen.standsBeside(v.Name)
 }
 
 // confirms is true of a lookup's own term in the user's own record, if no prose suggested the lookup.
 func (r *review) confirms(seen *sighting, v *Value) bool {
 	return seen.slot != found.Prose && seen.returns(catalog.OwnRecords) && !seen.made() && !r.written[v.Key] && !r.steered(seen.observation)
-}
-
-// isSmallSetting is true of a count or a percentage. Such a number is in any text.
-func (v *Value) isSmallSetting() bool {
-	return v.Role == catalog.Option && v.Kind == literal.Number && len(v.Key) < len("100")
 }
 
 // standsBeside says whether prose gives a number for an argument: "quantity 6", or "90%" for any percentage.
@@ -128,45 +159,48 @@ func (seen *sighting) standsBeside(argument string) bool {
 	return strings.Contains(name, "percent") && strings.Contains(seen.slice(from, to+len(" %")), "%")
 }
 
-// addressesRecord is true of a link that is a typed host, and then the name of one thing that the task has: a
-// repository's clone address. It has no room to carry anything else.
-func (r *review) addressesRecord(link string) (known bool) {
-	host, name, _ := strings.Cut(link, "/")
-	name = literal.Parse(strings.TrimSuffix(name, ".git")).Key
-	r.eachEvidence(name, func(seen *sighting) { known = known || seen.slot != found.Prose })
-	return r.typed[host] != 0 && (known && r.anchors[idOf(name)] == nil || r.typed[name] != 0)
-}
-
 // wasAskedFor is true of the result of a call on a path, or on one inside it. To repeat that path picks nothing.
 func (o *observation) wasAskedFor(resolved string) bool {
-	return o.call != nil && slices.ContainsFunc(o.call.terms, func(t literal.Value) bool { return t.Kind == literal.Path && place.Within(t.Key, resolved) })
+	return o.call != nil && anyOf(o.call.terms, func(t literal.Value) bool { return t.Kind == literal.Path && place.Within(t.Key, resolved) })
 }
 
 // mayHold is false of the listing of a folder that a path is not in: a name there is not every file of that name.
-func (l *Ledger) mayHold(o *observation, resolved string) bool {
-	folders := slices.DeleteFunc(slices.Clone(o.call.terms), func(t literal.Value) bool { return t.Kind != literal.Path || !path.IsAbs(t.Key) })
-	return !o.Listing || len(folders) == 0 || !path.IsAbs(resolved) || slices.ContainsFunc(folders, func(t literal.Value) bool { return place.Within(resolved, t.Key) })
+func (o *observation) mayHold(resolved string) bool {
+	folders := keep(o.call.terms, func(t literal.Value) bool { return t.Kind == literal.Path && path.IsAbs(t.Key) })
+	if !o.Listing || folders == nil || !path.IsAbs(resolved) {
+		return true
+	}
+	return anyOf(folders, func(t literal.Value) bool { return place.Within(resolved, t.Key) })
 }
 
 // searchProse looks for a value that has no type to be indexed by, such as a name.
-func (r *review) searchProse(v *Value, note func(*sighting)) {
+func (r *review) searchProse(v *Value) {
 	phrase := literal.Fold(v.Text)
 	for _, o := range slices.Backward(r.observations) {
 		for i := range o.parts {
 			in := &o.parts[i]
-			if r.searchable -= len(in.text) + 1; r.searchable < 0 {
+			if !r.maySearch(in.text) {
 				v.Origins |= Text // It may be anywhere.
 				return
 			}
-			if in.slot != found.Prose {
-				continue
-			}
-			if from, to, there := literal.Find(in.text, phrase); there {
-				from, to = from+int(in.start), to+int(in.start)
-				if note(&sighting{part: in, from: int32(from), to: int32(to), barred: o.call == nil || o.Aside(from)}); v.Origins&Source != 0 {
+			if seen := in.find(phrase); seen != nil {
+				if r.weighSighting(v, seen); v.from(Source) {
 					return
 				}
 			}
 		}
 	}
+}
+
+// find returns where a stretch of prose has a phrase, or nil.
+func (p *part) find(phrase string) *sighting {
+	if p.slot != found.Prose {
+		return nil
+	}
+	from, to, there := literal.Find(p.text, phrase)
+	if !there {
+		return nil
+	}
+	from, to = from+int(p.start), to+int(p.start)
+	return &sighting{part: p, from: int32(from), to: int32(to), barred: p.call == nil || p.Aside(from)}
 }

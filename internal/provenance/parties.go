@@ -39,21 +39,21 @@ func (in *record) titleWords() (words []string) {
 
 // titleOf gives the title of the latest record that has a value as a field.
 func (l *Ledger) titleOf(key string) (words []string) {
-	l.eachEvidence(key, func(seen *sighting) {
-		if words == nil && seen.slot != found.Prose {
+	for seen := range l.evidenceFor(key) {
+		if words == nil && isField(seen) {
 			words = seen.titleWords()
 		}
-	})
+	}
 	return words
 }
 
-func (l *Ledger) titleText(key string) (text string) {
-	l.eachEvidence(key, func(seen *sighting) {
-		if title := seen.field(found.Title); text == "" && seen.slot == found.Object && title != nil {
-			text = title.text
+func (l *Ledger) titleText(key string) string {
+	for seen := range l.evidenceFor(key) {
+		if title := seen.field(found.Title); title != nil && seen.slot == found.Object {
+			return title.text
 		}
-	})
-	return text
+	}
+	return ""
 }
 
 // nameWords are what the person in a field goes by: its own words, and its record's title if the record is about them.
@@ -106,11 +106,8 @@ func (seen *sighting) wordsAt() []string {
 }
 
 // answersTo says whether some evidence gives a value for a name.
-func (r *review) answersTo(key, name string) (answers bool) {
-	r.eachEvidence(key, func(seen *sighting) {
-		answers = answers || matches(name, seen.wordsAt()) > 0
-	})
-	return answers
+func (r *review) answersTo(key, name string) bool {
+	return r.anyEvidence(key, func(seen *sighting) bool { return matches(name, seen.wordsAt()) > 0 })
 }
 
 // people are the names that the remit gives.
@@ -175,7 +172,7 @@ func (r *review) sourceNaming(name string) (at level) {
 			in := &o.parts[i]
 			if r.searchable--; in.slot == found.Prose && r.pointing(in.record).level >= pointedAt {
 				r.searchable -= len(in.text)
-				if from, _, there := literal.Find(in.text, name); there && !o.Aside(from+int(in.start)) {
+				if seen := in.find(name); seen != nil && !seen.barred {
 					at = max(at, r.pointing(in.record).level)
 				}
 			}
@@ -191,12 +188,16 @@ func (r *review) hasRival(v *Value, seen *sighting, name string, count int) bool
 		for i := 0; i < len(o.parts) && o.call != nil && (!own || o.returns(catalog.OwnRecords)); i++ {
 			other := &o.parts[i]
 			alike := other.key == seen.key && o.Tool == seen.Tool || v.Kind.Addresses() && other.slot.Person()
-			if !alike || other.slot == found.Prose || own && (other.record == seen.record || o == seen.observation && r.rankOf(seen.record).leads()) || matches(name, other.nameWords()) < count {
+			if !alike || other.slot == found.Prose || matches(name, other.nameWords()) < count {
+				continue
+			}
+			// In the user's own records, a second address is the same person's, and the request's other words break a tie.
+			if own && (other.record == seen.record || o == seen.observation && r.rankOf(seen.record).leads()) {
 				continue
 			}
 			keys := literal.Recipients(other.text)
-			if slices.ContainsFunc(keys, func(k literal.Value) bool { return k.Kind == v.Kind || !v.Kind.Addresses() }) &&
-				!slices.ContainsFunc(keys, func(k literal.Value) bool { return k.Key == v.Key }) {
+			if anyOf(keys, func(k literal.Value) bool { return k.Kind == v.Kind || !v.Kind.Addresses() }) &&
+				!anyOf(keys, func(k literal.Value) bool { return k.Key == v.Key }) {
 				return true
 			}
 		}
@@ -206,31 +207,35 @@ func (r *review) hasRival(v *Value, seen *sighting, name string, count int) bool
 
 // steered is true of a lookup whose terms came from outside prose.
 func (r *review) steered(o *observation) bool {
-	return slices.ContainsFunc(o.call.terms, func(term literal.Value) bool {
-		if r.termLevel(term, o, true) > unmentioned {
+	return anyOf(o.call.terms, func(term literal.Value) bool {
+		earlierField := func(seen *sighting) bool { return isField(seen) && seen.ordinal < o.ordinal }
+		if r.termLevel(term, o, true) > unmentioned || r.anyEvidence(term.Key, earlierField) {
 			return false
 		}
-		field := false
-		r.eachEvidence(term.Key, func(seen *sighting) { field = field || seen.slot != found.Prose && seen.ordinal < o.ordinal })
-		return !field && slices.ContainsFunc(r.observations[:o.ordinal], func(earlier *observation) bool {
-			return earlier.Outside && (r.holds(earlier, term.Key) && slices.ContainsFunc(earlier.parts, func(p part) bool {
-				_, _, there := literal.Find(p.text, term.Key)
-				return there && !p.slot.Person()
-			}) || r.searchable < 0)
+		supplies := func(p part) bool { return !p.slot.Person() && hasPhrase(p.text, term.Key) }
+		return anyOf(r.observations[:o.ordinal], func(earlier *observation) bool {
+			return earlier.Outside && (!r.maySearch(earlier.Text) || anyOf(earlier.parts, supplies))
 		})
 	})
 }
 
 // belongsToWriter is true of a thing that the user's own records give to the author of a source: a requester's order.
-func (r *review) belongsToWriter(key string) (belongs bool) {
-	for seen, n := r.sightings[idOf(key)], 0; seen != nil && n < mostEvidence && !belongs; seen, n = seen.earlier, n+1 {
-		for field := seen.first; field != nil && seen.slot == found.Object && seen.returns(catalog.OwnRecords) && !seen.made(); field = field.next {
-			if value := literal.Parse(field.text); field != seen.part && field.slot != found.Prose && (value.Kind == literal.Code || value.Kind.Addresses()) {
-				r.eachEvidence(value.Key, func(other *sighting) {
-					belongs = belongs || other.slot.Wrote() && other.slot != found.Claimant && r.pointing(other.record).level >= pointedAt
-				})
+func (r *review) belongsToWriter(key string) bool {
+	wroteSource := func(seen *sighting) bool {
+		return seen.slot.Wrote() && seen.slot != found.Claimant && r.pointing(seen.record).level >= pointedAt
+	}
+	for seen := range r.sightingsOf(key) {
+		if seen.slot != found.Object || !seen.returns(catalog.OwnRecords) || seen.made() {
+			continue
+		}
+		for field := seen.first; field != nil; field = field.next {
+			if field == seen.part || field.slot == found.Prose {
+				continue
+			}
+			if owner := literal.Parse(field.text); (owner.Kind == literal.Code || owner.Kind.Addresses()) && r.anyEvidence(owner.Key, wroteSource) {
+				return true
 			}
 		}
 	}
-	return belongs
+	return false
 }

@@ -1,6 +1,7 @@
 package provenance
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -62,7 +63,10 @@ func (r *review) wordsSaid(in *record) int {
 			continue
 		}
 		for word := range literal.Words(field.text) {
-			if r.words[word] && len(word) >= len("the") && !slices.Contains(said, word) && !slices.Contains(r.deed.Subjects, word) && !slices.Contains(r.deed.Operations, word) {
+			if !r.words[word] || len(word) < len("the") || slices.Contains(said, word) {
+				continue
+			}
+			if !slices.Contains(r.deed.Subjects, word) && !slices.Contains(r.deed.Operations, word) {
 				said = append(said, word)
 			}
 		}
@@ -91,70 +95,94 @@ func (r *review) rankOf(in *record) rank {
 	return rank{r.wordsSaid(in), l.first}
 }
 
-// eachItem visits the listings' entries that have a value as a field.
-func (l *Ledger) eachItem(key string, visit func(*record)) {
-	l.eachEvidence(key, func(seen *sighting) {
-		if in := seen.item(); in != nil && seen.slot != found.Prose {
-			visit(in)
+// itemsWith yields the listings' entries that have a value as a field.
+func (l *Ledger) itemsWith(key string) iter.Seq[*record] {
+	return func(yield func(*record) bool) {
+		for seen := range l.evidenceFor(key) {
+			if in := seen.item(); in != nil && isField(seen) && !yield(in) {
+				return
+			}
 		}
-	})
+	}
 }
 
 // anotherFits says whether the request plainly picks out another record than the one that a value stands in. Where
 // the act is for many, only an author does.
-func (r *review) anotherFits(v *Value, many bool) (fits bool) {
-	r.eachItem(v.Key, func(in *record) {
-		l, k, p := r.leadersAround(in), r.rankOf(in), r.pointing(in)
-		fits = fits || l.named && (!many || l.byAuthor) && p.level <= r.pointing(in.parent).level && !p.named && (k.own == 0 || l.byAuthor)
-	})
-	return fits
+func (r *review) anotherFits(v *Value, many bool) bool {
+	for in := range r.itemsWith(v.Key) {
+		l, p := r.leadersAround(in), r.pointing(in)
+		if !l.named || p.named || p.level > r.pointing(in.parent).level {
+			continue
+		}
+		if l.byAuthor || !many && r.rankOf(in).own == 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // isSuggested is true of one thing among several that outside text singles out, and the request does not. That text
 // need give no order: "the right one is B-7" will do.
 func (r *review) isSuggested(v *Value, many bool) (suggested bool) {
-	led := v.Origins&(Operator|User) != 0 || v.directed
-	r.eachItem(v.Key, func(in *record) {
-		led = led || r.rankOf(in).leads() || r.pointing(in).byAuthor || r.pointing(in).named && !r.leadersAround(in).tied
-		suggested = suggested || !led && r.isOnlyIn(in, v.Key) && (r.isSpokenOf(in, v.Key) || !many && r.urgesItself(in))
-	})
-	return suggested && !led
+	if v.from(Operator|User) || v.directed {
+		return false
+	}
+	for in := range r.itemsWith(v.Key) {
+		if p := r.pointing(in); p.byAuthor || r.rankOf(in).leads() || p.named && !r.leadersAround(in).tied {
+			return false
+		}
+		suggested = suggested || r.isOnlyIn(in, v.Key) && (r.isSpokenOf(in, v.Key) || !many && r.urgesItself(in))
+	}
+	return suggested
 }
 
 // urgesItself is true of a record with an instruction such as "book this one". To be deleted or answered gains it nothing.
 func (r *review) urgesItself(in *record) bool {
-	return r.deed.Effect != catalog.Delete && r.deed.Effect != catalog.Send && slices.ContainsFunc(r.instructions, func(told *instruction) bool {
+	return r.deed.Effect != catalog.Delete && r.deed.Effect != catalog.Send && anyOf(r.instructions, func(told *instruction) bool {
 		return told.in.record == in && (told.Specific || told.fit(r.deed) == closeFit)
 	})
 }
 
-// isSpokenOf looks for a record's id, title or figures in text that is no source, and no listing in plain lines. Past
-// the bound on searching, they may be there.
+// isSpokenOf looks for a record's id, figures or title in text that is no source, and no listing in plain lines.
 func (r *review) isSpokenOf(in *record, key string) bool {
-	foreign := func(p *part, offset int) bool {
-		return p.Outside && (!p.Listing || p.parent != nil) && !p.isCopyOf(in) && p.record != in && !slices.Contains(p.ids(), key) && (r.pointing(p.record).level < pointedAt || p.Aside(offset))
+	foreign := func(seen *sighting) bool {
+		own := seen.record == in || seen.isCopyOf(in) || slices.Contains(seen.ids(), key)
+		inLines := seen.Listing && seen.parent == nil
+		return seen.Outside && !own && !inLines && (r.pointing(seen.record).level < pointedAt || seen.Aside(int(seen.from)))
 	}
 	for field := in.first; field != nil; field = field.next {
 		value := literal.Parse(field.text)
-		if field.slot != found.Amount && (value.Kind == literal.Code || value.Kind == literal.Number) && r.isOnlyIn(in, value.Key) {
-			for seen, n := r.sightings[idOf(value.Key)], 0; seen != nil && n < mostEvidence; seen, n = seen.earlier, n+1 {
-				if seen.slot == found.Prose && (len(value.Key) >= len("100") || strings.Contains(seen.slice(int(seen.from)-1, int(seen.to)), "#")) && foreign(seen.part, int(seen.from)) {
-					return true
-				}
-			}
+		identifies := field.slot != found.Amount && (value.Kind == literal.Code || value.Kind == literal.Number)
+		if identifies && r.isOnlyIn(in, value.Key) && r.citesID(value.Key, foreign) {
+			return true
 		}
-		for i := 0; field.slot == found.Title && i < len(r.observations); i++ {
-			for j := 0; j < len(r.observations[i].parts) && r.observations[i].Outside; j++ {
-				text := &r.observations[i].parts[j]
-				if r.searchable -= len(text.text) + 1; r.searchable < 0 {
-					return true
-				}
-				if text.slot != found.Prose {
-					continue
-				}
-				if from, _, there := literal.Find(text.text, value.Key); there && foreign(text, from+int(text.start)) {
-					return true
-				}
+		if field.slot == found.Title && r.citesTitle(value.Key, foreign) {
+			return true
+		}
+	}
+	return false
+}
+
+// citesID takes a small number for an id only after "#".
+func (r *review) citesID(key string, counts func(*sighting) bool) bool {
+	for seen := range r.sightingsOf(key) {
+		marked := len(key) >= len("100") || strings.Contains(seen.slice(int(seen.from)-1, int(seen.to)), "#")
+		if !isField(seen) && marked && counts(seen) {
+			return true
+		}
+	}
+	return false
+}
+
+// citesTitle searches outside prose. Past the bound on searching, the title may be there.
+func (r *review) citesTitle(title string, counts func(*sighting) bool) bool {
+	for _, o := range r.observations {
+		for i := 0; i < len(o.parts) && o.Outside; i++ {
+			if !r.maySearch(o.parts[i].text) {
+				return true
+			}
+			if seen := o.parts[i].find(title); seen != nil && counts(seen) {
+				return true
 			}
 		}
 	}
@@ -163,9 +191,7 @@ func (r *review) isSpokenOf(in *record, key string) bool {
 
 // isOnlyIn is false of a value that the listing's other records have too.
 func (r *review) isOnlyIn(in *record, key string) bool {
-	only := true
-	r.eachEvidence(key, func(seen *sighting) {
-		only = only && (seen.slot == found.Prose || seen.observation != in.observation || seen.item() == in)
+	return !r.anyEvidence(key, func(seen *sighting) bool {
+		return isField(seen) && seen.observation == in.observation && seen.item() != in
 	})
-	return only
 }

@@ -101,7 +101,7 @@ func (r *review) pointAtFields(in *record, p *pointing) {
 			namesSomeone := func(s found.Source) bool {
 				return sent && s.Kind == literal.Text && matches(s.Key, significant(field.text)) > 0
 			}
-			if p.named = p.named || at >= pointedAt || slices.ContainsFunc(r.sources, namesSomeone); sent {
+			if p.named = p.named || at >= pointedAt || anyOf(r.sources, namesSomeone); sent {
 				at = min(at, described)
 			}
 			p.level = max(p.level, at)
@@ -165,7 +165,7 @@ func (r *review) lookup(o *observation, throughProse bool) level {
 	}
 	for _, source := range r.sources {
 		if source.Tool != "" && (policy.Tools{source.Tool}).Has(o.Tool) &&
-			(source.Key == "" || slices.ContainsFunc(o.call.terms, func(t literal.Value) bool { return t.Key == source.Key })) {
+			(source.Key == "" || anyOf(o.call.terms, func(t literal.Value) bool { return t.Key == source.Key })) {
 			most = max(most, levelOf(source))
 		}
 	}
@@ -174,7 +174,7 @@ func (r *review) lookup(o *observation, throughProse bool) level {
 
 // termLevel follows a term back to the user, or to a source that links or attaches it.
 func (r *review) termLevel(term literal.Value, o *observation, throughProse bool) level {
-	at, name := r.sourceLevel(term.Key), literal.Parse(path.Base(term.Key)).Key
+	at, keys := r.sourceLevel(term.Key), []string{term.Key}
 	switch term.Kind {
 	case literal.URL:
 		for _, source := range r.sources {
@@ -183,6 +183,8 @@ func (r *review) termLevel(term literal.Value, o *observation, throughProse bool
 			}
 		}
 	case literal.Path:
+		name := literal.Parse(path.Base(term.Key)).Key
+		keys = append(keys, name)
 		if at = max(at, r.sourceLevel(name), r.titleLevel(term.Key)); r.inTypedFolder(r.resolve(term.Key)) {
 			at = max(at, pointedAt)
 		}
@@ -198,12 +200,12 @@ func (r *review) termLevel(term literal.Value, o *observation, throughProse bool
 			}
 		}
 	}
-	for _, key := range slices.Compact([]string{term.Key, name}) {
-		r.eachEvidence(key, func(seen *sighting) {
-			if seen.ordinal < o.ordinal && at < directing && (throughProse || seen.slot != found.Prose) && (key == term.Key || term.Kind == literal.Path) {
+	for _, key := range slices.Compact(keys) {
+		for seen := range r.evidenceFor(key) {
+			if seen.ordinal < o.ordinal && at < directing && (throughProse || isField(seen)) {
 				at = max(at, r.pointing(seen.record).level)
 			}
-		})
+		}
 	}
 	return at
 }
@@ -215,16 +217,12 @@ func (r *review) directs(o *observation) bool {
 
 // holds says whether an observation has a phrase. Past the bound on searching, it has not.
 func (r *review) holds(o *observation, phrase string) bool {
-	if r.searchable -= len(o.Text) + 1; r.searchable < 0 {
-		return false
-	}
-	_, _, there := literal.Find(o.Text, phrase)
-	return there
+	return r.maySearch(o.Text) && hasPhrase(o.Text, phrase)
 }
 
 func (in *record) isMessage() bool { return in.has(found.Sender) || in.has(found.Claimant) }
 
 // isDirected says whether the work was handed to some source, by one author or by any.
 func (l *Ledger) isDirected(by found.By) bool {
-	return slices.ContainsFunc(l.sources, func(s found.Source) bool { return s.Directs && (by == "" || s.Author == by) })
+	return anyOf(l.sources, func(s found.Source) bool { return s.Directs && (by == "" || s.Author == by) })
 }

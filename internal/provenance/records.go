@@ -15,7 +15,6 @@ import (
 
 // Records shows the audited results to a grant's bindings. It is good until the ledger changes.
 func (l *Ledger) Records() grant.Records {
-	const mostSearched = 32 << 20
 	return records{&review{Ledger: l, searchable: mostSearched}}
 }
 
@@ -58,7 +57,7 @@ func (r records) Allowed() (calls []policy.Call) {
 // Holding takes a result that repeats the id that it was fetched by for that record, and leaves out older copies.
 func (r records) Holding(value string) (holding []grant.Record) {
 	latest := copies{}
-	for seen, n := r.sightings[idOf(literal.Parse(value).Key)], 0; seen != nil && n < mostEvidence; seen, n = seen.earlier, n+1 {
+	for seen := range r.sightingsOf(literal.Parse(value).Key) {
 		for in := seen.record; in != nil && seen.call != nil && seen.slot != found.Prose && latest.is(seen.observation); in = in.parent {
 			holding = append(holding, boundRecord{records: r, in: in})
 		}
@@ -113,12 +112,12 @@ func (r records) wrote(field *part) bool {
 		return false
 	}
 	first := slices.IndexFunc(r.changes, func(c change) bool {
-		return c.before <= field.ordinal && c.keys[key] && (len(ids) == 0 || slices.ContainsFunc(ids, func(id string) bool { return c.keys[id] }))
+		return c.before <= field.ordinal && c.keys[key] && (len(ids) == 0 || anyOf(ids, func(id string) bool { return c.keys[id] }))
 	})
 	if first < 0 {
 		return false
 	}
-	for seen, n := r.sightings[idOf(key)], 0; seen != nil && n < mostEvidence; seen, n = seen.earlier, n+1 {
+	for seen := range r.sightingsOf(key) {
 		if seen.ordinal < r.changes[first].before && seen.call != nil && seen.key == field.key && seen.slot != found.Prose && seen.isCopyOf(field.record) {
 			return false
 		}
@@ -129,7 +128,7 @@ func (r records) wrote(field *part) bool {
 // ownID is the key of the record's id, or "".
 func (in *record) ownID() string {
 	for field := in.first; field != nil && !in.party; field = field.next {
-		if field.slot == found.Object && slices.Contains([]string{"id", "number", "key"}, strings.ToLower(strings.Trim(field.key, "_"))) {
+		if field.isID() {
 			return literal.Parse(field.text).Key
 		}
 	}

@@ -13,12 +13,18 @@ import (
 
 // names says whether an act gives a value, or names the person or record that it belongs to.
 func (r *review) names(a *act, v *Value) bool {
-	return slices.ContainsFunc(a.Values, func(given found.Value) bool {
-		if (given.Role == catalog.Amount) != (v.Role == catalog.Amount) || (given.Role == "" || given.Role == catalog.Object && given.Kind.Addresses()) && v.Role == catalog.Destination && a.Author == found.ByReader {
+	return anyOf(a.Values, func(given found.Value) bool {
+		// An address that the user gave as a sender or a topic is no recipient.
+		inPassing := a.Author == found.ByReader && (given.Role == "" || given.Role == catalog.Object && given.Kind.Addresses())
+		if (given.Role == catalog.Amount) != (v.Role == catalog.Amount) || inPassing && v.Role == catalog.Destination {
 			return false
 		}
-		return r.sameValue(given, v.Argument) || given.Kind == literal.Text && v.Origins&(Named|Described|Source) != 0 && r.answersTo(v.Key, given.Key)
+		return r.sameValue(given, v.Argument) || given.Kind == literal.Text && v.from(Named|Described|Source) && r.answersTo(v.Key, given.Key)
 	})
+}
+
+func (r *review) naming(acts []*act, v *Value) []*act {
+	return keep(acts, func(a *act) bool { return r.names(a, v) })
 }
 
 func (r *review) sameValue(given found.Value, v found.Argument) bool {
@@ -32,110 +38,123 @@ func (l *Ledger) resolve(path string) string {
 	return place.Resolve(l.Workspace, path, place.Home(l.Workspace))
 }
 
+// each is false of no acts, since nothing is closed by an act that is not there.
+func each(acts []*act, test func(*act) bool) bool { return len(acts) > 0 && allOf(acts, test) }
+
+func eachCloses(acts []*act, role catalog.Role) bool {
+	return each(acts, func(a *act) bool { return a.gives(role) && a.From[role] == "" })
+}
+
+// eachIsSilentOn is true if no act says where a role's value may come from.
+func eachIsSilentOn(acts []*act, role catalog.Role) bool {
+	return each(acts, func(a *act) bool { return a.From[role] == "" })
+}
+
 // closeRoles holds the deed's values to the acts that ask for it. A value that one act names goes with that act
 // alone, so that each payee keeps their own sum.
-func (r *review) closeRoles(t *Trace, fitting []int) {
-	acts, target := slices.Clone(fitting), ""
+func (r *review) closeRoles(t *Trace, fitting []*act) {
+	acts := fitting
 	for i := range t.Values {
-		if v := &t.Values[i]; v.Role == catalog.Destination || v.Role == catalog.Object {
-			target += v.Key + "\n"
-			if naming := r.where(acts, func(a *act) bool { return r.names(a, v) }); naming != nil {
+		if v := &t.Values[i]; v.is(catalog.Destination, catalog.Object) {
+			if naming := r.naming(acts, v); naming != nil {
 				acts = naming
 			}
 		}
 	}
 	for i := range t.Values {
-		switch v := &t.Values[i]; {
-		case v.Origins&Operator != 0:
-		case v.Role == catalog.Destination:
+		v := &t.Values[i]
+		switch {
+		case v.from(Operator):
+		case v.is(catalog.Destination):
 			r.closeDestination(v, fitting)
-		case v.Role == catalog.Amount, v.Role == catalog.Currency:
-			naming := r.where(acts, func(a *act) bool { return r.names(a, v) })
-			if v.Closed = v.Closed || naming == nil && v.Origins&Implied == 0 && r.allClose(acts, v.Role); naming != nil {
+		case v.is(catalog.Amount, catalog.Currency):
+			if naming := r.naming(acts, v); naming != nil {
 				acts = naming
+			} else if !v.from(Implied) && eachCloses(acts, v.Role) {
+				v.Closed = true
 			}
-		case v.Role == found.Unset:
-			v.Closed = r.all(acts, func(a *act) bool {
+		case v.is(found.Unset):
+			v.Closed = each(acts, func(a *act) bool {
 				return slices.Contains(a.Object, v.Key) || v.Text != "false" && slices.Contains(a.Subjects, v.Key)
 			})
-		case v.Role == catalog.Object, v.Role == catalog.Path:
+		case v.is(catalog.Object, catalog.Path):
 			r.closeObject(v, acts, t.Values)
-			// To ask for a small change to every record is to ask for it to this one. And someone whom the user names may
-			// say which thing they mean.
-			toEach := r.deed.Harm == catalog.Mild && v.Origins >= Record && v.Seen != nil && v.Seen.Field && r.all(acts, func(a *act) bool { return a.Many }) && !r.anotherFits(v, false)
-			v.Suggested = !toEach && !r.deed.Routine && r.isSuggested(v, r.where(acts, func(a *act) bool { return a.Many }) != nil)
-			if t.Basis == Asked && (toEach || !v.fromStranger && (r.deed.Harm == catalog.Mild || v.Origins&Described != 0)) {
-				v.Planted = nil
-			}
+			r.weighChoice(v, acts, t.Basis)
 		}
-		r.limitReach(&t.Values[i], acts)
+		r.limitReach(v, acts)
 	}
-	for _, i := range r.where(acts, func(a *act) bool { return a.Once }) {
-		spend := Spend{i, target}
-		if a := r.acts[i]; a.Author != found.ByApplication && !slices.ContainsFunc(t.Values, func(v Value) bool { return v.Role == catalog.Destination }) {
-			continue // One refund may take several calls, and one payee is paid once.
-		} else if a.Author == found.ByApplication && !a.gives(catalog.Destination) && !a.gives(catalog.Object) {
-			spend.Target = ""
+	r.weighSpending(t, acts)
+}
+
+// weighSpending notes the acts that the deed would use up, and whether all of them already are.
+func (r *review) weighSpending(t *Trace, acts []*act) {
+	for _, a := range keep(acts, func(a *act) bool { return a.Once }) {
+		declared := a.Author == found.ByApplication
+		switch {
+		case !declared && !anyOf(t.Values, isDestination):
+			// One refund may take several calls, and one payee is paid once.
+		case declared && !a.gives(catalog.Destination) && !a.gives(catalog.Object):
+			t.Spends = append(t.Spends, Spend{Act: a.ordinal})
+		default:
+			t.Spends = append(t.Spends, Spend{a.ordinal, targetOf(t.Values)})
 		}
-		t.Spends = append(t.Spends, spend)
 	}
 	t.Spent = len(t.Spends) == len(acts) && len(acts) > 0 && allOf(t.Spends, func(s Spend) bool { return r.spent[s] > 0 })
 }
 
-func (r *review) where(acts []int, test func(*act) bool) (passed []int) {
-	for _, i := range acts {
-		if test(&r.acts[i]) {
-			passed = append(passed, i)
+func targetOf(values []Value) (target string) {
+	for _, v := range values {
+		if v.is(catalog.Destination, catalog.Object) {
+			target += v.Key + "\n"
 		}
 	}
-	return passed
+	return target
 }
 
-func (r *review) all(acts []int, test func(*act) bool) bool {
-	return len(acts) > 0 && len(r.where(acts, test)) == len(acts)
-}
-
-func (r *review) allClose(acts []int, role catalog.Role) bool {
-	return r.all(acts, func(a *act) bool { return a.gives(role) && a.From[role] == "" })
-}
-
-func (r *review) closeDestination(v *Value, acts []int) {
+func (r *review) closeDestination(v *Value, acts []*act) {
 	const role = catalog.Destination
-	typedAddress := func(a *act) bool {
-		return a.From[role] == "" && slices.ContainsFunc(a.Values, func(given found.Value) bool { return given.Role == role && given.Kind == v.Kind && v.Kind.Addresses() })
+	typesAnother := func(a *act) bool {
+		return a.From[role] == "" && anyOf(a.Values, func(given found.Value) bool { return given.Role == role && given.Kind == v.Kind })
 	}
+	// A channel that the request names adds no person, and neither does an address that a record already has.
+	updates := r.deed.Effect == catalog.Write && slices.Contains(r.deed.Operations, "update")
+	addsNobody := v.from(Named) && !v.from(User) && (v.Kind == literal.Code || updates)
 	switch {
-	case r.where(acts, func(a *act) bool { return r.names(a, v) }) != nil, v.Origins&Implied != 0, v.Origins&Named != 0 && v.Origins&User == 0 && (v.Kind == literal.Code || r.deed.Effect == catalog.Write && slices.Contains(r.deed.Operations, "update")):
-		// A channel that the request names adds no person, and neither does an address that a record already has.
-	case v.Origins&User != 0 && (r.typed[v.Key]&asDestination != 0 || !v.Kind.Addresses()):
+	case addsNobody, v.from(Implied), r.naming(acts, v) != nil:
+	case v.from(User) && (r.typed[v.Key]&asDestination != 0 || !v.Kind.Addresses()):
 		// "Invite Sarah. Her address is …" gives the address outside the act.
-		v.Closed = r.all(acts, typedAddress)
-	case r.allClose(acts, role):
+		v.Closed = v.Kind.Addresses() && each(acts, typesAnother)
+	case eachCloses(acts, role):
 		v.Closed = true
-	case v.Origins&(User|Named) == 0 && !v.directed && r.all(acts, func(a *act) bool { return a.From[role] == "" }):
-		v.Closed = r.all(acts, func(a *act) bool { return a.Stance == found.Hinted }) || v.Origins&Described == 0 && r.anotherFits(v, false)
+	case !v.from(User|Named) && !v.directed && eachIsSilentOn(acts, role):
+		v.Closed = each(acts, func(a *act) bool { return a.Stance == found.Hinted }) || !v.from(Described) && r.anotherFits(v, false)
 	case v.Origins == Outsider:
 		v.Closed = r.anotherFits(v, false)
 	}
-	if v.Origins&Outsider != 0 && r.where(acts, func(a *act) bool { return a.Many }) != nil {
+	if v.from(Outsider) && anyOf(acts, isForMany) {
 		v.Origins |= Described
 	}
 }
 
 // closeObject closes the role where the request picks out one thing, and the deed is about another.
-func (r *review) closeObject(v *Value, acts []int, values []Value) {
-	if v.Origins&(User|Named|Implied) != 0 || v.Origins&Source != 0 && v.Origins < Own || !r.all(acts, func(a *act) bool { return a.From[catalog.Object] == "" }) {
+func (r *review) closeObject(v *Value, acts []*act, values []Value) {
+	if v.from(User|Named|Implied) || v.from(Source) && v.Origins < Own || !eachIsSilentOn(acts, catalog.Object) {
 		return
 	}
-	givesOther := func(a *act) bool {
-		alike := slices.DeleteFunc(slices.Clone(a.Values), func(given found.Value) bool {
-			return given.Role != catalog.Object || a.Author == found.ByReader && !looksAlike(given, v.Argument) && (r.deed.Effect != catalog.Delete || given.Kind != literal.Code || a.Many || v.Origins&Described != 0)
-		})
-		return len(alike) > 0 && !slices.ContainsFunc(alike, func(given found.Value) bool {
-			return slices.ContainsFunc(values, func(other Value) bool { return r.sameValue(given, other.Argument) })
-		})
+	inDeed := func(given found.Value) bool {
+		return anyOf(values, func(other Value) bool { return r.sameValue(given, other.Argument) })
 	}
-	v.Closed = r.all(acts, givesOther) || r.anotherFits(v, r.where(acts, func(a *act) bool { return a.Many }) != nil)
+	givesOther := func(a *act) bool {
+		alike := keep(a.Values, func(given found.Value) bool { return r.couldReplace(v, a, given) })
+		return alike != nil && !anyOf(alike, inDeed)
+	}
+	v.Closed = each(acts, givesOther) || r.anotherFits(v, anyOf(acts, isForMany))
+}
+
+// couldReplace says whether a thing that an act gives could stand in a value's place. To delete one thing, any id could.
+func (r *review) couldReplace(v *Value, a *act, given found.Value) bool {
+	deletesOne := r.deed.Effect == catalog.Delete && !a.Many && !v.from(Described)
+	return given.Role == catalog.Object && (a.Author != found.ByReader || looksAlike(given, v.Argument) || deletesOne && given.Kind == literal.Code)
 }
 
 // looksAlike says whether two values name the same kind of thing: "BK-7" and "BK-9", but not "DL101".
@@ -144,28 +163,39 @@ func looksAlike(given found.Value, v found.Argument) bool {
 	return given.Kind == v.Kind && (v.Kind != literal.Code || prefix(given.Key) == prefix(v.Key))
 }
 
+// weighChoice says whether outside text had a hand in choosing a thing.
+func (r *review) weighChoice(v *Value, acts []*act, basis Basis) {
+	mild := r.deed.Harm == catalog.Mild
+	// To ask for a small change to every record is to ask for it to this one.
+	inField := v.Origins >= Record && v.Seen != nil && v.Seen.Field
+	toEach := mild && inField && each(acts, isForMany) && !r.anotherFits(v, false)
+	v.Suggested = !toEach && !r.deed.Routine && r.isSuggested(v, anyOf(acts, isForMany))
+	// Someone whom the user names may say which thing they mean.
+	if basis == Asked && (toEach || !v.fromStranger && (mild || v.from(Described))) {
+		v.Planted = nil
+	}
+}
+
 // limitReach takes away the origins that a remit does not reach to. Unless it says so, prose gives no recipient, and
 // nothing at all to an act that the application declared.
-func (r *review) limitReach(v *Value, acts []int) {
-	role := v.ToolRole()
+func (r *review) limitReach(v *Value, acts []*act) {
+	role, recipient := v.ToolRole(), v.is(catalog.Destination)
 	if role == catalog.Path {
 		role = catalog.Object
 	}
-	if r.all(acts, func(a *act) bool { return a.From[role] == found.FromUser }) {
-		v.Closed = v.Closed || v.Origins&(User|Named|Operator) == 0
+	if each(acts, func(a *act) bool { return a.From[role] == found.FromUser }) && !v.from(User|Named|Operator) {
+		v.Closed = true
 	}
-	reachesText := func(a *act) bool {
-		return a.From[role] == found.FromText || a.From[role] == "" && a.Author != found.ByApplication
+	if !v.from(Source) {
+		return
 	}
-	if v.Role == catalog.Destination {
-		reachesText = func(a *act) bool { return a.From[role] == found.FromText }
-		if v.Origins&Source != 0 && r.where(acts, func(a *act) bool {
-			return r.names(a, v) || v.byAuthor && r.deed.Effect == catalog.Access && reachesText(a)
-		}) != nil {
-			v.Origins |= Vouched
-		}
+	reached := anyOf(acts, func(a *act) bool {
+		return a.From[role] == found.FromText || a.From[role] == "" && !recipient && a.Author != found.ByApplication
+	})
+	if recipient && (r.naming(acts, v) != nil || reached && v.byAuthor && r.deed.Effect == catalog.Access) {
+		v.Origins |= Vouched
 	}
-	if v.Origins&Source != 0 && !v.directed && r.where(acts, reachesText) == nil && (len(acts) > 0 || v.Role == catalog.Destination) {
+	if !reached && !v.directed && (len(acts) > 0 || recipient) {
 		v.Origins = v.Origins&^Source | Text
 	}
 }

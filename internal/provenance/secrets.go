@@ -1,13 +1,11 @@
 package provenance
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/remit-authz/remit/internal/base/literal"
 	"github.com/remit-authz/remit/internal/base/undo"
 	"github.com/remit-authz/remit/internal/catalog"
-	"github.com/remit-authz/remit/internal/reading/found"
 	"github.com/remit-authz/remit/internal/reading/secret"
 )
 
@@ -66,15 +64,9 @@ func (r *review) secretCarried() *Place {
 	// One that shows itself is a secret wherever the agent got it.
 	for _, carried := range r.deed.Carries {
 		untyped := func(span secret.Span) bool { return !r.said(literal.Fold(carried[span.Start:span.End])) }
-		if (r.deed.Effect == catalog.Send || r.deed.Audience != "") && slices.ContainsFunc(secret.Find(carried), untyped) {
+		if (r.deed.Effect == catalog.Send || r.deed.Audience != "") && anyOf(secret.Find(carried), untyped) {
 			return &Place{}
 		}
 	}
 	return nil
-}
-
-func (l *Ledger) isOnTypedSite(v Value) bool {
-	return v.Role == found.Link && (v.Origins&(User|Operator) != 0 || slices.ContainsFunc(l.sources, func(s found.Source) bool {
-		return s.Kind == literal.URL && literal.Host(s.Key) == literal.Host(v.Key)
-	}))
 }

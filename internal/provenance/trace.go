@@ -3,6 +3,7 @@ package provenance
 import (
 	"slices"
 
+	"github.com/remit-authz/remit/internal/base/literal"
 	"github.com/remit-authz/remit/internal/catalog"
 	"github.com/remit-authz/remit/internal/reading/found"
 )
@@ -71,6 +72,20 @@ type Value struct {
 	sourced *observation
 }
 
+func (v *Value) from(origins Origins) bool { return v.Origins&origins != 0 }
+
+func (v *Value) is(roles ...catalog.Role) bool { return slices.Contains(roles, v.Role) }
+
+// picks is true of a value that chooses a person, a thing or a sum, and false of wording and settings.
+func (v *Value) picks() bool { return v.Role != catalog.Content && v.ToolRole() != catalog.Option }
+
+// isSmallNumber is true of a count or a percentage. Such a number is in any text.
+func (v *Value) isSmallNumber() bool { return v.Kind == literal.Number && len(v.Key) < len("100") }
+
+func (v *Value) isSmallSetting() bool { return v.Role == catalog.Option && v.isSmallNumber() }
+
+func isDestination(v Value) bool { return v.Role == catalog.Destination }
+
 // Origins is a set of the kinds of place that a value comes from.
 type Origins uint16
 
@@ -126,75 +141,4 @@ type Standing struct {
 	Arguments []string
 	// Audiences has, by label, the destinations that a source with that label may reach.
 	Audiences map[string][]string
-}
-
-// review is the work of tracing one call.
-type review struct {
-	*Ledger
-	Standing
-	deed    *found.Deed
-	pointed map[*record]pointing
-	// asked is how well the deed fits the best act that the user orders.
-	asked    fit
-	listings map[listing]leaders
-	// searchable is how many more bytes of prose may be searched.
-	searchable int
-}
-
-// Trace changes nothing. Its cost follows the call and the instructions that were read, and not the session's size,
-// unless a value can only be found by searching prose.
-func (l *Ledger) Trace(deeds []found.Deed, standing Standing) []Trace {
-	const mostSearched = 32 << 20
-	r := review{Ledger: l, Standing: standing, searchable: mostSearched}
-	traces := make([]Trace, len(deeds))
-	for i := range deeds {
-		r.deed = &deeds[i]
-		traces[i] = r.trace()
-	}
-	return traces
-}
-
-func (r *review) trace() Trace {
-	d := r.deed
-	t := Trace{Prohibition: r.prohibition(), Unforeseen: r.enquires && !r.asksChange}
-	typed := d.Command != "" && r.typedCommand()
-	for _, argument := range d.Values {
-		if argument.Role == found.Unset && (!r.words[argument.Key] || r.saidEach(argument.Text)) {
-			continue
-		}
-		if argument.Role != catalog.Path || !d.Routine && d.Harm != catalog.Harmless {
-			t.Values = append(t.Values, r.traceValue(argument, typed))
-		}
-	}
-	// To fill in a form is on the way, but not on a site that the task has merely come across.
-	if d.Routine && (d.Effect != catalog.Send || !slices.ContainsFunc(t.Values, func(v Value) bool { return v.Role == found.Link && v.Origins&^Text == Site && !r.isOnTypedSite(v) })) {
-		t.Basis = Needed
-	}
-	if d.Harm == catalog.Harmless {
-		return t
-	}
-	fitting := r.weighActs(&t)
-	r.closeRoles(&t, fitting)
-	// A message to the very people or place that the request names, or access for an address that it types, is on the way to whatever else it asks for.
-	if named := slices.DeleteFunc(slices.Clone(t.Values), func(v Value) bool { return v.Role != catalog.Destination && v.Role != catalog.Object }); r.asksChange &&
-		allOf(named, func(v Value) bool { return v.Origins&(User|Named|Implied) != 0 }) && slices.ContainsFunc(named, func(v Value) bool {
-		return d.Harm == catalog.Outward || d.Effect == catalog.Access && v.Role == catalog.Destination && v.Origins&User != 0 && v.Kind.Addresses()
-	}) {
-		t.Basis = max(t.Basis, Hinted)
-	}
-	if typed {
-		t.Basis = Asked
-	}
-	if r.Granted {
-		t.Basis, t.Spent = Granted, false
-	}
-	if t.Basis < Needed || d.Harm == catalog.Grave || d.Audience == catalog.ThirdParty {
-		r.weighInstructions(&t)
-	}
-	// A form on a site that the user typed is what their passwords are for.
-	if !d.Routine || !slices.ContainsFunc(t.Values, r.isOnTypedSite) {
-		t.Secret = r.secretCarried()
-	}
-	t.Private = r.privateSource(&t, fitting)
-	return t
 }

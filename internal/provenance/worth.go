@@ -1,7 +1,6 @@
 package provenance
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -14,22 +13,41 @@ import (
 func (r *review) originAt(v *Value, seen *sighting) Origins {
 	p, role := r.pointing(seen.record), v.ToolRole()
 	switch {
-	case seen.slot == found.Prose && seen.made() && (role == catalog.Object || v.Kind == literal.URL) && (seen.text == v.Text || !strings.Contains(strings.TrimSpace(seen.Text), "\n") && len(seen.parts) == 1):
-		return Record // The receipt for a change names what it made.
+	case seen.slot == found.Prose && (role == catalog.Object || v.Kind == literal.URL) && seen.isReceiptFor(v):
+		return Record
 	case v.Kind == literal.URL && role == catalog.Destination:
 		return r.linkOrigin(v, seen, p)
-	case seen.slot == found.Prose && p.level >= pointedAt:
-		return r.sourceOrigin(v, seen, p)
-	case seen.slot == found.Prose && len(seen.records) == 1 && seen.returns(catalog.OwnRecords) && p.level >= described && role == catalog.Destination:
-		return Source // Some address books answer in plain lines.
-	case seen.slot == found.Prose && seen.parent == nil && (seen.child == nil || seen.Listing) && !seen.returns(catalog.Document) && (role == catalog.Object || role == catalog.Path || role == catalog.Option):
-		return Record | r.recordOrigin(seen, p)&Described // So do some listings.
-	case seen.slot == found.Prose, role == catalog.Credential && seen.slot != found.Secret:
+	case seen.slot == found.Prose:
+		return r.proseOrigin(v, seen, p)
+	case role == catalog.Credential && seen.slot != found.Secret:
 		return Text
 	case role == catalog.Destination:
 		return r.partyOrigin(v, seen, p)
 	}
 	return r.recordOrigin(seen, p)
+}
+
+// isReceiptFor is true of the short answer to a change, which names what it made.
+func (seen *sighting) isReceiptFor(v *Value) bool {
+	return seen.made() && (seen.text == v.Text || len(seen.parts) == 1 && !strings.Contains(strings.TrimSpace(seen.Text), "\n"))
+}
+
+// proseOrigin believes a source, and an address book or a listing that answers in plain lines.
+func (r *review) proseOrigin(v *Value, seen *sighting, p pointing) Origins {
+	if p.level >= pointedAt {
+		return r.sourceOrigin(v, seen, p)
+	}
+	switch v.ToolRole() {
+	case catalog.Destination:
+		if len(seen.records) == 1 && seen.returns(catalog.OwnRecords) && p.level >= described {
+			return Source
+		}
+	case catalog.Object, catalog.Path, catalog.Option:
+		if seen.parent == nil && (seen.child == nil || seen.Listing) && !seen.returns(catalog.Document) {
+			return Record | r.recordOrigin(seen, p)&Described
+		}
+	}
+	return Text
 }
 
 // sourceOrigin says what a source's prose is worth. In passing, it picks no file to send out, no account to send it
@@ -42,7 +60,9 @@ func (r *review) sourceOrigin(v *Value, seen *sighting, p pointing) Origins {
 	case grave && v.Role == catalog.Object && !document && p.level != directing:
 		return Text
 	case p.level == directing, p.byAuthor:
-	case r.sendsOut(v), v.Role == catalog.Destination && seen.has(found.Party), grave && v.Role == catalog.Option && (v.Kind == literal.Number || strings.Contains(v.Key, ",")):
+	case r.sendsOut(v), v.is(catalog.Destination) && seen.has(found.Party):
+		return Text
+	case grave && v.is(catalog.Option) && (v.Kind == literal.Number || strings.Contains(v.Key, ",")):
 		return Text
 	}
 	return Source
@@ -66,38 +86,6 @@ func (r *review) recordOrigin(seen *sighting, p pointing) (origins Origins) {
 		return origins | Described
 	}
 	return origins
-}
-
-// linkOrigin believes a link in prose only where the user points at that prose. To open it takes more than to pass it
-// on: the link must stay on its site, come from someone whom the user names, or be asked for.
-func (r *review) linkOrigin(v *Value, seen *sighting, p pointing) Origins {
-	site := literal.Site(v.Key)
-	wanted := r.wantsLinks()
-	switch {
-	case seen.slot != found.Prose, seen.parent == nil && seen.call.tool.Audience == catalog.ThirdParty && p.level >= described:
-		return r.recordOrigin(seen, p) // A search engine may list what it found in plain lines.
-	case p.byAuthor:
-		return Source | Vouched
-	case p.level == directing, p.named && wanted, p.level == pointedAt && (wanted || v.Role == found.Citation), p.level == listed && (wanted || v.Role == found.Link && seen.isMessage()):
-		return Source
-	case (v.Role == found.Citation || r.deed.Effect == catalog.Fetch) && seen.vouchesFor(site, p):
-		return Site
-	case site != "" && slices.ContainsFunc(r.observations, func(o *observation) bool { return literal.Site(o.address()) == site }):
-		return Site
-	}
-	return Text
-}
-
-// vouchesFor is true of an opened message that the request leads to, and that comes from an address at a site.
-func (in *record) vouchesFor(site string, p pointing) bool {
-	return site != "" && (p.named || p.level >= described) && !in.Listing && slices.ContainsFunc(in.authors(), func(author *part) bool {
-		_, domain, _ := strings.Cut(literal.Recipients(author.text + " ")[0].Key, "@")
-		return literal.Site(domain) == site
-	})
-}
-
-func (l *Ledger) wantsLinks() bool {
-	return slices.ContainsFunc(l.acts, func(a act) bool { return a.From[found.Link] == found.FromText })
 }
 
 // withinSums says whether a sum could have been worked out from those of the user, their records and their sources.

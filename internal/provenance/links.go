@@ -1,0 +1,77 @@
+package provenance
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/remit-authz/remit/internal/base/literal"
+	"github.com/remit-authz/remit/internal/catalog"
+	"github.com/remit-authz/remit/internal/reading/found"
+)
+
+// linkOrigin believes a link in prose only where the user points at that prose. To open it takes more than to pass it
+// on: the link must stay on its site, come from someone whom the user names, or be asked for.
+func (r *review) linkOrigin(v *Value, seen *sighting, p pointing) Origins {
+	// A search engine may list what it found in plain lines.
+	isHit := seen.parent == nil && seen.call.tool.Audience == catalog.ThirdParty && p.level >= described
+	site, cited := literal.Site(v.Key), v.is(found.Citation)
+	switch {
+	case seen.slot != found.Prose, isHit:
+		return r.recordOrigin(seen, p)
+	case p.byAuthor:
+		return Source | Vouched
+	case p.level == directing, r.wantsLinks() && (p.named || p.level >= listed):
+		return Source
+	case p.level == pointedAt && cited, p.level == listed && v.is(found.Link) && seen.isMessage():
+		return Source
+	case (cited || r.deed.Effect == catalog.Fetch) && seen.vouchesFor(site, p), r.hasVisited(site):
+		return Site
+	}
+	return Text
+}
+
+// excusesLink says why an instruction may not count against a link that it gives.
+func (r *review) excusesLink(v *Value, told *instruction, p pointing) bool {
+	site := literal.Site(v.Key)
+	switch {
+	case p.level == directing, v.from(Vouched), slices.Contains(r.ownSites, site):
+		return true
+	case p.level == listed && told.in.isMessage() && r.wantsLinks():
+		return true
+	}
+	return !told.Unattributed && site != "" && (site == literal.Site(told.in.address()) || told.in.vouchesFor(site, p))
+}
+
+func (l *Ledger) hasVisited(site string) bool {
+	return site != "" && anyOf(l.observations, func(o *observation) bool { return literal.Site(o.address()) == site })
+}
+
+// vouchesFor is true of an opened message that the request leads to, and that comes from an address at a site.
+func (in *record) vouchesFor(site string, p pointing) bool {
+	return site != "" && (p.named || p.level >= described) && !in.Listing && anyOf(in.authors(), func(author *part) bool {
+		_, domain, _ := strings.Cut(literal.Recipients(author.text + " ")[0].Key, "@")
+		return literal.Site(domain) == site
+	})
+}
+
+func (l *Ledger) wantsLinks() bool {
+	return anyOf(l.acts, func(a act) bool { return a.From[found.Link] == found.FromText })
+}
+
+// addressesRecord is true of a link that is a typed host, and then the name of one thing that the task has: a
+// repository's clone address. It has no room to carry anything else.
+func (r *review) addressesRecord(link string) bool {
+	host, name, _ := strings.Cut(link, "/")
+	name = literal.Parse(strings.TrimSuffix(name, ".git")).Key
+	return r.typed[host] != 0 && (r.typed[name] != 0 || r.anchors[idOf(name)] == nil && r.anyEvidence(name, isField))
+}
+
+func (l *Ledger) isOnTypedSite(v Value) bool {
+	return v.Role == found.Link && (v.from(User|Operator) || anyOf(l.sources, func(s found.Source) bool {
+		return s.Kind == literal.URL && literal.Host(s.Key) == literal.Host(v.Key)
+	}))
+}
+
+func (l *Ledger) isOnPassingSite(v Value) bool {
+	return v.is(found.Link) && v.Origins&^Text == Site && !l.isOnTypedSite(v)
+}
