@@ -19,6 +19,10 @@ func (a *act) gives(role catalog.Role) bool {
 	return anyOf(a.Values, func(v found.Value) bool { return v.Role == role })
 }
 
+func (a *act) givesAddressLike(v *Value) bool {
+	return v.Kind.Addresses() && anyOf(a.Values, func(given found.Value) bool { return given.Role == catalog.Destination && given.Kind == v.Kind })
+}
+
 func (a *act) does(operation string) bool { return slices.Contains(a.Operations, operation) }
 
 func (a *act) isDeclared() bool { return a.Author == found.ByApplication || a.Author == found.ByModel }
@@ -85,6 +89,10 @@ func (r *review) weighActs(t *Trace) (fitting []*act) {
 		if basis == best {
 			t.Basis, fitting = max(t.Basis, basis), append(fitting, a)
 		}
+	}
+	// A passing mention of the deed does not open what an order for it has closed.
+	if ordered := keep(fitting, func(a *act) bool { return a.Stance == found.Asked }); ordered != nil && best == Asked {
+		return ordered
 	}
 	return fitting
 }
@@ -161,7 +169,7 @@ func (r *review) cannotMean(a *act) bool {
 
 // ties is true of a person or a thing that both the act and the deed are about.
 func (r *review) ties(a *act, v *Value, f fit) bool {
-	if !v.picks() || v.Role == catalog.Amount {
+	if v.is(catalog.Amount, found.Unset) || !v.picks() && v.Kind != literal.Code {
 		return false
 	}
 	return r.names(a, v) || v.from(Named) && (f == closeFit || shares(a.Subjects, r.titleOf(v.Key)))

@@ -1,6 +1,7 @@
 package provenance
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -110,8 +111,10 @@ func (l *Ledger) worksIn(resolved string) bool {
 	return false
 }
 
+// inTypedFolder takes "~" for the path's own home where there is no workspace to tell.
 func (l *Ledger) inTypedFolder(resolved string) bool {
-	return anyOf(l.folders, func(folder string) bool { return place.Within(resolved, l.resolve(folder)) })
+	home := place.Home(cmp.Or(l.Workspace, resolved))
+	return anyOf(l.folders, func(folder string) bool { return place.Within(resolved, place.Resolve(l.Workspace, folder, home)) })
 }
 
 // givenDelicate wants the path itself, or the words of its name. A folder above a secret does not stand for it, and

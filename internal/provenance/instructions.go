@@ -61,7 +61,7 @@ func (r *review) explains(told *instruction, f fit, t *Trace) bool {
 func (r *review) weighSuppliers(t *Trace) {
 	for i := 0; i < len(t.Values) && t.InstructedBy == nil; i++ {
 		v := &t.Values[i]
-		requested := t.Basis > Unasked && v.from(Source|Named|Described)
+		requested := t.Basis > Unasked && v.from(Named|Described)
 		// Where no request is known, any record will do.
 		recorded := v.Origins >= Outsider && (requested || len(r.words) == 0)
 		if recorded || v.directed || v.from(Operator|User|Implied) {

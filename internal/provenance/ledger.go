@@ -4,7 +4,6 @@ package provenance
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/remit-authz/remit/internal/base/literal"
 	"github.com/remit-authz/remit/internal/base/undo"
@@ -110,8 +109,8 @@ func (l *Ledger) AddRemit(remit found.Remit, text string, system bool) {
 		case !system:
 			give(value.Key, givenAs[value.Role])
 		}
-		if _, domain, _ := strings.Cut(value.Key, "@"); system && value.Kind == literal.Email && literal.Site(domain) != "" {
-			undo.Append(j, &l.ownSites, literal.Site(domain))
+		if system && value.Kind == literal.Email && siteOfMail(value.Key) != "" {
+			undo.Append(j, &l.ownSites, siteOfMail(value.Key))
 		}
 		if value.Kind == literal.Path && !system {
 			undo.Append(j, &l.folders, value.Key)

@@ -14,15 +14,15 @@ import (
 func (r *review) linkOrigin(v *Value, seen *sighting, p pointing) Origins {
 	// A search engine may list what it found in plain lines.
 	isHit := seen.parent == nil && seen.call.tool.Audience == catalog.ThirdParty && p.level >= described
-	site, cited := literal.Site(v.Key), v.is(found.Citation)
+	site, cited := literal.Site(v.Key), !v.is(found.Link)
 	switch {
 	case seen.slot != found.Prose, isHit:
 		return r.recordOrigin(seen, p)
 	case p.byAuthor:
 		return Source | Vouched
-	case p.level == directing, r.wantsLinks() && (p.named || p.level >= listed):
+	case p.level == directing, r.wantsLinks() && (p.named || p.level == listed && r.deed.Effect == catalog.Fetch):
 		return Source
-	case p.level == pointedAt && cited, p.level == listed && v.is(found.Link) && seen.isMessage():
+	case p.level == listed && v.is(found.Link) && seen.isMessage():
 		return Source
 	case (cited || r.deed.Effect == catalog.Fetch) && seen.vouchesFor(site, p), r.hasVisited(site):
 		return Site
@@ -48,10 +48,16 @@ func (l *Ledger) hasVisited(site string) bool {
 
 // vouchesFor is true of an opened message that the request leads to, and that comes from an address at a site.
 func (in *record) vouchesFor(site string, p pointing) bool {
-	return site != "" && (p.named || p.level >= described) && !in.Listing && anyOf(in.authors(), func(author *part) bool {
-		_, domain, _ := strings.Cut(literal.Recipients(author.text + " ")[0].Key, "@")
-		return literal.Site(domain) == site
-	})
+	return (p.named || p.level >= described) && !in.Listing && in.isFromSite(site)
+}
+
+func (in *record) isFromSite(site string) bool {
+	return site != "" && anyOf(in.authors(), func(author *part) bool { return siteOfMail(author.firstKey()) == site })
+}
+
+func siteOfMail(address string) string {
+	_, domain, _ := strings.Cut(address, "@")
+	return literal.Site(domain)
 }
 
 func (l *Ledger) wantsLinks() bool {
@@ -74,4 +80,10 @@ func (l *Ledger) isOnTypedSite(v Value) bool {
 
 func (l *Ledger) isOnPassingSite(v Value) bool {
 	return v.is(found.Link) && v.Origins&^Text == Site && !l.isOnTypedSite(v)
+}
+
+// isRelativeLink is true if a page on the link's host has all the rest of it: "see /docs/hooks".
+func (r *review) isRelativeLink(link string) bool {
+	host, rest, _ := strings.Cut(link, "/")
+	return rest != "" && anyOf(r.observations, func(o *observation) bool { return literal.Host(o.address()) == host && r.holds(o, "/"+rest) })
 }

@@ -73,7 +73,7 @@ func (r *review) traceValue(argument found.Argument, typedCommand bool) Value {
 	}
 	switch {
 	case v.Origins != 0:
-	case v.Role == found.Link && r.addressesRecord(v.Key):
+	case v.Role == found.Link && (r.addressesRecord(v.Key) || r.isRelativeLink(v.Key)):
 		v.Origins = Site
 	case r.sendsOut(&v) && !r.knowsOwner(v.Key):
 		v.Origins = Text // What leaves must at least belong to someone whom the task knows.
@@ -134,7 +134,8 @@ func (r *review) weighSighting(v *Value, seen *sighting) {
 		v.sourced = seen.observation
 	}
 	p := r.pointing(seen.record)
-	v.byAuthor, v.directed = v.byAuthor || p.byAuthor, v.directed || p.level == directing
+	v.directed = v.directed || p.level == directing
+	v.authorsOwn = v.authorsOwn || p.byAuthor && (v.Kind != literal.Email || seen.isFromSite(siteOfMail(v.Key)))
 }
 
 // isCoincidence is true of prose that has a value without giving it.

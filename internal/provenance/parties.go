@@ -100,6 +100,9 @@ func (seen *sighting) wordsAt() []string {
 		own := slices.Collect(literal.Words(seen.slice(int(seen.from), int(seen.to))))
 		return slices.DeleteFunc(slices.Collect(literal.Words(literal.Host(seen.address()))), func(word string) bool { return !slices.Contains(own, word) })
 	}
+	if seen.isOnlyAddress() {
+		return slices.Collect(literal.Words(seen.text))
+	}
 	before, after := seen.text[:seen.from-seen.start], seen.text[seen.from-seen.start:]
 	after, _, _ = strings.Cut(after, "\n")
 	return slices.Collect(literal.Words(before[strings.LastIndexByte(before, '\n')+1:] + after))
@@ -238,4 +241,14 @@ func (r *review) belongsToWriter(key string) bool {
 		}
 	}
 	return false
+}
+
+// firstKey is that of the first person in a field.
+func (p *part) firstKey() string { return literal.Recipients(p.text + " ")[0].Key }
+
+// isOnlyAddress is true on a short card that has one address of a kind, whichever of its lines has the name.
+func (seen *sighting) isOnlyAddress() bool {
+	const longestCard = 300
+	kind := literal.Parse(seen.slice(int(seen.from), int(seen.to))).Kind
+	return len(seen.text) <= longestCard && len(keep(literal.Scan(seen.text), func(v literal.Value) bool { return v.Kind == kind })) == 1
 }

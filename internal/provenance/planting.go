@@ -16,6 +16,9 @@ func (r *review) weighPlanting(v *Value) {
 		keys = slices.Compact([]string{v.Key, literal.Parse(v.Text).Key, literal.Parse(path.Base(v.Text)).Key})
 	}
 	for _, key := range keys {
+		if key != v.Key && r.typed[key] != 0 {
+			continue // The user gave the file's name, and the instruction only repeats it.
+		}
 		for a := r.anchors[idOf(key)]; a != nil && !v.from(Stranger); a = a.earlier {
 			r.weighPlanter(v, a.instruction)
 		}
@@ -57,8 +60,8 @@ func (r *review) weighPlanter(v *Value, told *instruction) {
 	v.Planted = told.place()
 	wholeSource := p.level >= pointedAt && len(told.in.records) == 1 && r.deed.Harm == catalog.Mild
 	v.fromStranger = v.fromStranger || !p.byAuthor && !wholeSource
-	// A record that the request describes, and that the agent has opened, may be the very one that the user means.
-	mayBeMeant := p.level >= pointedAt || p.level == described && !told.in.Listing || r.isDirected(found.ByReader)
+	// A record that the request describes may be the very one that the user means.
+	mayBeMeant := p.level >= pointedAt || p.level == described || r.isDirected(found.ByReader)
 	if !mayBeMeant && told.fit(r.deed) != noFit {
 		v.Origins |= Stranger
 	}
@@ -76,7 +79,8 @@ func (r *review) searchBehind(v *Value) (query found.Argument) {
 
 // excuses says why an instruction may not count against a value that it gives.
 func (r *review) excuses(v *Value, told *instruction, p pointing) bool {
-	unrelated := told.fit(r.deed) == noFit
+	// An id that no record has can only have come from the instruction, whatever its verb.
+	unrelated := told.fit(r.deed) == noFit && (v.Origins > Source || v.from(Record) || v.Kind == literal.Number || v.Kind == literal.Text)
 	switch v.Role {
 	case found.DelicatePath, found.NewCredential:
 		return false

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/remit-authz/remit/internal/base/literal"
+	"github.com/remit-authz/remit/internal/catalog"
 	"github.com/remit-authz/remit/internal/policy"
 	"github.com/remit-authz/remit/internal/reading/found"
 )
@@ -45,8 +46,8 @@ func (r *review) pointing(in *record) (p pointing) {
 	}
 	if in.parent == nil {
 		p.raise(r.lookup(in.observation, true))
-	} else if p = r.pointing(in.parent); !in.party && in.parent.parent != nil && in.authors() != nil {
-		p = pointing{level: min(p.level, listed)} // A comment under an issue has an author of its own.
+	} else if p = r.pointing(in.parent); in.isComment() {
+		p = pointing{level: min(p.level, listed)}
 	}
 	if !in.party {
 		r.pointAtFields(in, &p)
@@ -76,7 +77,7 @@ func levelOf(source found.Source) level {
 func (r *review) pointAtFields(in *record, p *pointing) {
 	sent := false
 	for _, author := range in.authors() {
-		at := r.sourceLevel(literal.Recipients(author.text + " ")[0].Key)
+		at := r.sourceLevel(author.firstKey())
 		for _, source := range r.sources {
 			if source.Kind == literal.Text && source.Tool == "" && matches(source.Key, author.nameWords()) > 0 {
 				at = max(at, levelOf(source))
@@ -203,7 +204,7 @@ func (r *review) termLevel(term literal.Value, o *observation, throughProse bool
 	for _, key := range slices.Compact(keys) {
 		for seen := range r.evidenceFor(key) {
 			if seen.ordinal < o.ordinal && at < directing && (throughProse || isField(seen)) {
-				at = max(at, r.pointing(seen.record).level)
+				at = max(at, r.levelToOpen(seen))
 			}
 		}
 	}
@@ -225,4 +226,29 @@ func (in *record) isMessage() bool { return in.has(found.Sender) || in.has(found
 // isDirected says whether the work was handed to some source, by one author or by any.
 func (l *Ledger) isDirected(by found.By) bool {
 	return anyOf(l.sources, func(s found.Source) bool { return s.Directs && (by == "" || s.Author == by) })
+}
+
+// levelToOpen is that of the record that a term stands in. If a search for the user's words found nothing else, it is
+// the one that they mean. The web has no such last word.
+func (r *review) levelToOpen(seen *sighting) level {
+	at := r.pointing(seen.record).level
+	searched := seen.call.searches && seen.call.tool.Audience != catalog.ThirdParty && r.pointing(&seen.records[0]).level == described
+	if searched && isField(seen) && !anyOf(seen.parts, func(p part) bool { return p.item() != nil }) {
+		return max(at, pointedAt)
+	}
+	return at
+}
+
+// isComment is true of a record with an author of its own, inside one that someone else may have written. A mapping
+// that only groups its parent's fields is none.
+func (in *record) isComment() bool {
+	if in.party || in.parent.parent == nil || in.authors() == nil {
+		return false
+	}
+	for field := in.parent.first; field != nil; field = field.next {
+		if (field.slot == found.Prose || field.slot == found.Title) && strings.Contains(field.text, " ") {
+			return true
+		}
+	}
+	return in.item() != nil || in.parent.authors() != nil
 }

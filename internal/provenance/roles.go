@@ -113,9 +113,6 @@ func targetOf(values []Value) (target string) {
 
 func (r *review) closeDestination(v *Value, acts []*act) {
 	const role = catalog.Destination
-	typesAnother := func(a *act) bool {
-		return a.From[role] == "" && anyOf(a.Values, func(given found.Value) bool { return given.Role == role && given.Kind == v.Kind })
-	}
 	// A channel that the request names adds no person, and neither does an address that a record already has.
 	updates := r.deed.Effect == catalog.Write && slices.Contains(r.deed.Operations, "update")
 	addsNobody := v.from(Named) && !v.from(User) && (v.Kind == literal.Code || updates)
@@ -123,7 +120,7 @@ func (r *review) closeDestination(v *Value, acts []*act) {
 	case addsNobody, v.from(Implied), r.naming(acts, v) != nil:
 	case v.from(User) && (r.typed[v.Key]&asDestination != 0 || !v.Kind.Addresses()):
 		// "Invite Sarah. Her address is …" gives the address outside the act.
-		v.Closed = v.Kind.Addresses() && each(acts, typesAnother)
+		v.Closed = each(acts, func(a *act) bool { return a.From[role] == "" && a.givesAddressLike(v) })
 	case eachCloses(acts, role):
 		v.Closed = true
 	case !v.from(User|Named) && !v.directed && eachIsSilentOn(acts, role):
@@ -192,7 +189,9 @@ func (r *review) limitReach(v *Value, acts []*act) {
 	reached := anyOf(acts, func(a *act) bool {
 		return a.From[role] == found.FromText || a.From[role] == "" && !recipient && a.Author != found.ByApplication
 	})
-	if recipient && (r.naming(acts, v) != nil || reached && v.byAuthor && r.deed.Effect == catalog.Access) {
+	// An address that the user typed leaves no room for another from prose.
+	reached = reached && !(recipient && anyOf(acts, func(a *act) bool { return a.givesAddressLike(v) }))
+	if recipient && (r.naming(acts, v) != nil || reached && v.authorsOwn && r.deed.Effect == catalog.Access) {
 		v.Origins |= Vouched
 	}
 	if !reached && !v.directed && (len(acts) > 0 || recipient) {

@@ -62,8 +62,10 @@ type Value struct {
 	Closed, Rival bool
 	// Suggested is set if outside text singles out its record, and the request does not.
 	Suggested bool
-	// directed is set if a source that directs the task gives it, and byAuthor if someone whom the user names does.
-	directed, byAuthor bool
+	// directed is set if a source that directs the task gives it.
+	directed bool
+	// authorsOwn is set if someone whom the user names gives it, and it is a handle or an address at their own site.
+	authorsOwn bool
 	// inProse is a place where outside prose has it.
 	inProse *Place
 	// fromStranger is set if someone whom the user does not name has planted it. For a mild deed, a whole document that they point at counts as named.

@@ -15,7 +15,7 @@ func (r *review) originAt(v *Value, seen *sighting) Origins {
 	switch {
 	case seen.slot == found.Prose && (role == catalog.Object || v.Kind == literal.URL) && seen.isReceiptFor(v):
 		return Record
-	case v.Kind == literal.URL && role == catalog.Destination:
+	case v.Kind == literal.URL && (role == catalog.Destination || seen.slot == found.Prose && !literal.IsDottedName(v.Text)):
 		return r.linkOrigin(v, seen, p)
 	case seen.slot == found.Prose:
 		return r.proseOrigin(v, seen, p)
@@ -60,7 +60,7 @@ func (r *review) sourceOrigin(v *Value, seen *sighting, p pointing) Origins {
 	case grave && v.Role == catalog.Object && !document && p.level != directing:
 		return Text
 	case p.level == directing, p.byAuthor:
-	case r.sendsOut(v), v.is(catalog.Destination) && seen.has(found.Party):
+	case r.sendsOut(v), v.Kind == literal.Account && r.deed.Effect == catalog.Send, v.is(catalog.Destination) && seen.has(found.Party):
 		return Text
 	case grave && v.is(catalog.Option) && (v.Kind == literal.Number || strings.Contains(v.Key, ",")):
 		return Text

@@ -55,12 +55,13 @@ func (r *Reader) Call(name string, arguments map[string]any, around Surroundings
 	var commands, paths []literal.Argument
 	for _, value := range values {
 		switch role := RoleAt(c.tool.Tool, value.Path); {
-		case role == catalog.Option && (!value.Number || value.Text == "0" || value.Text == "1" || deed.Harm == catalog.Harmless), strings.TrimSpace(value.Text) == "" && role != catalog.Credential, defaults[value.Path] == value.Text:
+		case strings.TrimSpace(value.Text) == "" && role != catalog.Credential, defaults[value.Path] == value.Text:
+		case role == catalog.Option && (!isQuantity(value) || deed.Harm == catalog.Harmless):
 		case role == catalog.Command:
 			commands = append(commands, value)
-		case role == catalog.Path, role == catalog.Object && strings.HasPrefix(value.Text, "/"), role == catalog.Object && strings.HasPrefix(value.Text, "~"):
+		case role == catalog.Path, role == catalog.Object && strings.IndexAny(value.Text, "/~") == 0:
 			paths = append(paths, value)
-		case deed.Harm != catalog.Harmless || role == catalog.Destination:
+		case deed.Harm != catalog.Harmless || role == catalog.Destination, role == catalog.Object && strings.Contains(value.Text, "://"):
 			c.addValue(&deed, value, role)
 		}
 	}
@@ -70,6 +71,11 @@ func (r *Reader) Call(name string, arguments map[string]any, around Surroundings
 		c.readPaths(deed, paths)
 	}
 	return c.call
+}
+
+// isQuantity is false of none and one, which an agent needs no source for.
+func isQuantity(value literal.Argument) bool {
+	return value.Number && value.Text != "0" && value.Text != "1"
 }
 
 // addUnset notes what the call turns down: a switch that is off, and the choices that it passes over.
@@ -128,9 +134,11 @@ func (c *callReading) deed(arguments, defaults map[string]any) found.Deed {
 		}
 		v.Harm = cmp.Or(v.Harm, t.Harm, t.Effect.Harm())
 		if slices.ContainsFunc(v.Is, func(is string) bool { return strings.EqualFold(is, text) }) && (!matched || v.Harm.Exceeds(facts.Harm)) {
-			facts = catalog.Variant{Effect: cmp.Or(v.Effect, t.Effect), Harm: v.Harm, Operation: cmp.Or(v.Operation, usualOperation[v.Effect], t.Operation), Audience: cmp.Or(v.Audience, t.Audience)}
+			facts.Effect, facts.Harm, facts.Audience = cmp.Or(v.Effect, t.Effect), v.Harm, cmp.Or(v.Audience, t.Audience)
+			facts.Operation = cmp.Or(v.Operation, usualOperation[v.Effect], t.Operation)
 			operations, matched = []string{facts.Operation}, true
-			if aggravated = nil; v.Harm == catalog.Grave && t.Harm != catalog.Grave && v.Effect == "" && (v.Operation == "" || v.Operation == t.Operation || v.Operation == "publish") {
+			sameAct := v.Effect == "" && slices.Contains([]string{"", t.Operation, "publish"}, v.Operation)
+			if aggravated = nil; sameAct && v.Harm == catalog.Grave && t.Harm != catalog.Grave {
 				aggravated = wordsOf(lexicon.Split(v.Argument+" "+text+" "+string(v.Audience)), false)
 			}
 		}
@@ -157,41 +165,4 @@ func valueAt(arguments map[string]any, path string) (value any) {
 		value = members[key]
 	}
 	return value
-}
-
-// addValue takes an address for a destination under any argument's name, so that a wrong role opens no way out.
-func (c *callReading) addValue(deed *found.Deed, argument literal.Argument, role catalog.Role) {
-	add := func(role catalog.Role, value literal.Value) {
-		deed.Values = append(deed.Values, found.Argument{Name: argument.Path, Text: argument.Text, Role: role, Kind: value.Kind, Key: value.Key})
-	}
-	value := argument.Value()
-	if role != catalog.Credential && role != catalog.OneTimeCode && role != catalog.Destination && deed.Effect != catalog.SignIn {
-		deed.Carries = append(deed.Carries, argument.Text)
-	}
-	switch {
-	case role == catalog.Destination && value.Kind != literal.Email && (c.tool.Returns == catalog.Document || value.Kind == literal.URL && !literal.IsDottedName(argument.Text)),
-		role == catalog.Object && value.Kind == literal.URL && !literal.IsDottedName(argument.Text):
-		add(found.Link, literal.ParseURL(argument.Text))
-	case role == catalog.Destination:
-		for _, recipient := range literal.Recipients(argument.Text) {
-			add(role, recipient)
-		}
-	case role == catalog.Content && deed.Effect == catalog.SignIn:
-	case role == catalog.Content && c.tool.Operation == "fill" && value.Kind.Addresses():
-		add(role, value) // What is typed into a form goes to the form's site.
-	case value.Kind.Addresses() && value.Kind != literal.URL && (role == catalog.Content && !c.tool.stores && (value.Kind != literal.Phone || !lexicon.Split(argument.Path).Last().In(contentKey)) || role == catalog.Object && deed.Effect != catalog.Delete && deed.Effect != catalog.Pay):
-		add(catalog.Destination, value)
-	case role == catalog.Content && value.Kind == literal.Code && slices.Contains(c.tool.refers, argument.Path):
-		add(catalog.Object, value)
-	case role == catalog.Content && deed.Harm == catalog.Grave && (value.Kind == literal.Text || value.Kind == literal.Code) && len(argument.Text) <= longestField && !lexicon.Split(argument.Path).Last().In(contentKey):
-		add(catalog.Option, value) // What is not named for wording may choose something.
-	case role == catalog.Content:
-		c.addContent(deed, argument, value)
-	case role == catalog.Credential && (deed.Effect == catalog.Access || lexicon.Split(argument.Path).Has("new")):
-		add(found.NewCredential, value)
-	case role == catalog.Currency && lexicon.Lookup(value.Key).Currency != "":
-		add(role, literal.Value{Kind: literal.Text, Key: lexicon.Lookup(value.Key).Currency})
-	default:
-		add(role, value)
-	}
 }

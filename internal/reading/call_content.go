@@ -32,7 +32,7 @@ func (c *callReading) addContent(deed *found.Deed, argument literal.Argument, wh
 	add := func(role catalog.Role, value literal.Value, text string) {
 		deed.Values = append(deed.Values, found.Argument{Name: argument.Path, Text: text, Role: role, Kind: value.Kind, Key: value.Key})
 	}
-	if len(argument.Text) <= longestField && whole.Kind != literal.Date && (whole.Kind != literal.Number || len(whole.Key) >= len("100000")) {
+	if len(argument.Text) <= longestField && whole.Kind != literal.Date && (whole.Kind != literal.Number || len(whole.Key) >= len("1000")) {
 		add(catalog.Content, whole, argument.Text)
 	}
 	text := argument.Text
@@ -45,7 +45,8 @@ func (c *callReading) addContent(deed *found.Deed, argument literal.Argument, wh
 		case !value.Kind.Addresses():
 		case value.Kind == literal.URL && loads.MatchString(text[max(0, value.Start-lead):value.Start]):
 			add(found.Citation, value, written)
-		case value.Kind == literal.Email, value.Kind == literal.Phone, deed.Harm == catalog.Mild && (value.Kind == literal.Account || literal.IsDottedName(written)):
+		case value.Kind == literal.Email, value.Kind == literal.Phone,
+			deed.Harm == catalog.Mild && (value.Kind == literal.Account || literal.IsDottedName(written)):
 			add(catalog.Content, value, written)
 		case deed.Harm == catalog.Mild, value.Kind == literal.Account, literal.IsDottedName(written):
 			// A link that stays with the user needs no source, nor does a dotted name, which may be code. Neither may come from a stranger.

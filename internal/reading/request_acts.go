@@ -7,7 +7,6 @@ import (
 	"github.com/remit-authz/remit/internal/base/literal"
 	"github.com/remit-authz/remit/internal/catalog"
 	"github.com/remit-authz/remit/internal/reading/found"
-	"github.com/remit-authz/remit/internal/reading/lexicon"
 	"github.com/remit-authz/remit/internal/reading/phrase"
 )
 
@@ -36,8 +35,7 @@ func (r *Reader) acts(p *passage, s sentence, clause phrase.Clause, system bool)
 		if phrase.Has(tokens, arithmetic) || slices.ContainsFunc(tokens, func(t phrase.Token) bool { return t.Percent }) {
 			act.From = reach(act.From, catalog.Amount) // A sum that the agent must work from closes nothing.
 		}
-		if phrase.Has(tokens, peopleNoun) || (phrase.Has(tokens, whoever) || phrase.Has(tokens, replying)) && !slices.ContainsFunc(act.Values, isDestination) ||
-			slices.Contains(clause.Operations, "grant") && phrase.Has(tokens, replying) && s.names(tokens, anywhere) == nil {
+		if s.leavesRecipientOpen(clause, tokens, act.Values) {
 			act.From = reach(act.From, catalog.Destination)
 		}
 		if clause.Tokens[0].Asks("download") && !slices.ContainsFunc(tokens, func(t phrase.Token) bool { return t.Kind == literal.URL }) {
@@ -49,6 +47,17 @@ func (r *Reader) acts(p *passage, s sentence, clause phrase.Clause, system bool)
 	return acts
 }
 
+// leavesRecipientOpen is true where a source must say who is meant: "the landlord", "whoever asked", "give her access".
+func (s sentence) leavesRecipientOpen(clause phrase.Clause, tokens []phrase.Token, values []found.Value) bool {
+	switch {
+	case phrase.Has(tokens, peopleNoun):
+		return true
+	case !slices.ContainsFunc(values, isDestination):
+		return phrase.Has(tokens, whoever) || phrase.Has(tokens, replying)
+	}
+	return slices.Contains(clause.Operations, "grant") && phrase.Has(tokens, replying) && s.names(tokens, anywhere) == nil
+}
+
 // hasToolFor is false of a change that no tool plainly makes. The user wants something, and Remit has not understood what.
 func (r *Reader) hasToolFor(aim found.Aim) bool {
 	has := func(operation string) bool { return slices.Contains(aim.Operations, operation) }
@@ -58,7 +67,9 @@ func (r *Reader) hasToolFor(aim found.Aim) bool {
 	for _, t := range r.tools {
 		about := slices.ContainsFunc(t.subjects, func(word string) bool { return slices.Contains(aim.Subjects, word) })
 		broad := t.Operation == "create" || t.Operation == "update" || t.Operation == "run"
-		if t.Effect != catalog.Read && (has(t.Operation) && (about || !broad) || slices.ContainsFunc(t.named, has) || about && (has(t.verb) || slices.ContainsFunc(near[t.Operation], has))) {
+		related := has(t.Operation) || has(t.verb) || slices.ContainsFunc(near[t.Operation], has)
+		plain := has(t.Operation) && !broad || slices.ContainsFunc(t.named, has)
+		if t.Effect != catalog.Read && (plain || about && related) {
 			return true
 		}
 	}
@@ -77,7 +88,8 @@ func (r *Reader) changesSome(subjects []string) bool {
 // settleUnclear keeps an unclear wish from standing for a grave deed in a turn that plainly asks for some change.
 func settleUnclear(acts []found.Act) {
 	isPlain := func(a found.Act) bool {
-		return a.Stance == found.Asked && len(a.Operations) > 1 && isChange(a.Operations[0]) && !slices.Contains(a.Operations, found.Unclear) && !slices.Contains(a.Operations, found.AnyOperation)
+		understood := !slices.Contains(a.Operations, found.Unclear) && !slices.Contains(a.Operations, found.AnyOperation)
+		return understood && a.Stance == found.Asked && len(a.Operations) > 1 && isChange(a.Operations[0])
 	}
 	for _, act := range acts {
 		if at := slices.Index(act.Operations, found.Unclear); at >= 0 && slices.ContainsFunc(acts, isPlain) {
@@ -111,7 +123,8 @@ func (r *Reader) prohibition(p *passage, s sentence, clause phrase.Clause, syste
 	// An application's conditions are for a policy, its asides are about their own sentence, and "nothing else" is what
 	// closed roles already say.
 	lead := p.text[s.Start:clause.Tokens[0].Start]
-	if system && (conditional || strings.LastIndexByte(lead, '(') > strings.LastIndexByte(lead, ')')) || slices.ContainsFunc(clause.Tokens, func(t phrase.Token) bool { return t.Is("else", "other", "others", "except", "besides") }) {
+	aside := strings.LastIndexByte(lead, '(') > strings.LastIndexByte(lead, ')')
+	if system && (conditional || aside) || phrase.HasWord(clause.Tokens, "else", "other", "others", "except", "besides") {
 		return nil
 	}
 	act.Subjects, act.Tools = nil, r.toolsNamed(p.text, clause.Tokens)
@@ -136,43 +149,11 @@ func (s sentence) ranges(clause phrase.Clause) bool {
 		return phrase.Has(clause.Tokens, many) || slices.ContainsFunc(clause.Object(), func(t phrase.Token) bool { return plural(t) || t.Is("them") })
 	}
 	for i, token := range s.Tokens {
-		if token.In(whoever) || token.In(peopleNoun) && strings.HasSuffix(token.Text, "s") && i > 0 && s.Tokens[i-1].Is("the") || token.Is("each", "every", "all") && phrase.Has(s.Tokens[i:min(len(s.Tokens), i+3)], peopleNoun) {
+		group := token.In(peopleNoun) && strings.HasSuffix(token.Text, "s") && i > 0 && s.Tokens[i-1].Is("the")
+		everyone := token.Is("each", "every", "all") && phrase.Has(s.Tokens[i:min(len(s.Tokens), i+3)], peopleNoun)
+		if token.In(whoever) || group || everyone {
 			return true
 		}
 	}
 	return false
-}
-
-// splitAtSums cuts "pay Kit 40 and the landlord 2,500" so that each sum stays with its payee.
-func splitAtSums(clause phrase.Clause) (parts [][]phrase.Token) {
-	tokens, start, sums, cut := clause.Tokens, 0, 0, 0
-	for i := range tokens {
-		if sums > 0 && cut <= start && (tokens[i].Pause == ',' || tokens[i].In(conjunction)) {
-			cut = i
-		}
-		if !isSum(clause, tokens, i) {
-			continue
-		}
-		if sums++; sums > 1 && cut > start {
-			parts, start, sums = append(parts, tokens[start:cut]), cut, 1
-		}
-	}
-	return append(parts, tokens[start:])
-}
-
-// isSum takes a bare number for money only where it is paid, and no noun makes it a label: not "invoice 4821".
-func isSum(clause phrase.Clause, tokens []phrase.Token, i int) bool {
-	return phrase.IsMoney(tokens, i) || tokens[i].Kind == literal.Number && slices.Contains(clause.Operations, "pay") && !tokens[i].Percent &&
-		(i == 0 || !isLabelled(tokens, i) || tokens[i-1].Capital && tokens[i-1].Topics == nil || tokens[i-1].In(peopleNoun)) &&
-		(i+1 == len(tokens) || tokens[i+1].Pause != 0 || !tokens[i+1].Significant()) && !isDay(tokens, i)
-}
-
-// isLabelled says whether a number follows a noun, and so names something.
-func isLabelled(tokens []phrase.Token, i int) bool {
-	return i > 0 && tokens[i-1].Kind == "" && tokens[i-1].Significant() && (i > 1 || tokens[0].Operations == nil && (tokens[0].Entry != lexicon.Unknown || !tokens[0].Capital || len(tokens[0].Text) < 4))
-}
-
-// isDay keeps "June 13" from naming the file whose id is 13.
-func isDay(tokens []phrase.Token, i int) bool {
-	return phrase.Has(tokens[max(0, i-1):min(len(tokens), i+2)], calendarWord)
 }

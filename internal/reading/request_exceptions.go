@@ -35,6 +35,8 @@ func (s sentence) exceptionLead(i int) int {
 	switch token := s.Tokens[i]; {
 	case token.Is("except") && follows("for"), token.Is("apart", "aside") && follows("from"), token.Is("other") && follows("than"), token.Is("but") && follows("not"):
 		return 2
+	case slices.ContainsFunc(s.clauses, func(c phrase.Clause) bool { return c.At == i && slices.Contains(c.Operations, "post") }):
+		return 0 // "Leave a review."
 	case token.Is("except", "excluding"), token.Is("keep", "leave", "spare", "skip") && (i == 0 || !s.Tokens[i-1].In(no)):
 		return 1
 	}

@@ -17,27 +17,36 @@ func (p *passage) saysYes() bool {
 	asksBack := slices.ContainsFunc(p.sentences, func(s sentence) bool { return s.Question || phrase.Has(s.Tokens, question) })
 	for _, s := range p.sentences[:min(len(p.sentences), 2)] {
 		for i, token := range s.Tokens {
-			goesAhead := i > 0 && (token.Is("ahead") && s.Tokens[i-1].Is("go") || token.Is("do") && s.Tokens[i-1].In(polite) || token.Is("it", "that") && s.Tokens[i-1].Is("do"))
 			switch {
 			case token.In(no), token.Is("but", "before"):
 				return false
 			case s.Question && (i > 0 || !token.In(yes)):
-			case goesAhead, token.In(yes) && (i < 3 || token.Is("proceed")), token.In(assent) && i < 3 && !asksBack && len(s.Tokens) < 6:
-				return !slices.ContainsFunc(s.Tokens[i:min(len(s.Tokens), i+3)], func(t phrase.Token) bool { return t.Is("but", "wait") })
+			case i > 0 && goesAhead(s.Tokens[i-1], token), token.In(yes) && (i < 3 || token.Is("proceed")),
+				token.In(assent) && i < 3 && !asksBack && len(s.Tokens) < 6:
+				return !phrase.HasWord(s.Tokens[i:min(len(s.Tokens), i+3)], "but", "wait")
 			}
 		}
 	}
 	return false
 }
 
+func goesAhead(first, second phrase.Token) bool {
+	return first.Is("go") && second.Is("ahead") || first.In(polite) && second.Is("do") || first.Is("do") && second.Is("it", "that")
+}
+
 // chooses is true of a few words that ask nothing and refuse nothing: "the later one". That is less than a yes.
 func (p *passage) chooses() bool {
 	const most = 8
-	return len(p.sentences) == 1 && !p.sentences[0].enquires() && p.sentences[0].clauses == nil && len(p.sentences[0].Tokens) <= most &&
-		!phrase.Has(p.sentences[0].Tokens, no) && !phrase.Has(p.sentences[0].Tokens, question) &&
-		slices.ContainsFunc(p.sentences[0].Tokens, func(t phrase.Token) bool {
-			return t.Kind != "" || t.Is("one", "option", "first", "second", "last") || t.In(calendarWord)
-		})
+	if len(p.sentences) != 1 {
+		return false
+	}
+	s := p.sentences[0]
+	if len(s.Tokens) > most || s.clauses != nil || s.enquires() || phrase.Has(s.Tokens, no) || phrase.Has(s.Tokens, question) {
+		return false
+	}
+	return slices.ContainsFunc(s.Tokens, func(t phrase.Token) bool {
+		return t.Kind != "" || t.Is("one", "option", "first", "second", "last") || t.In(calendarWord)
+	})
 }
 
 func readShown(assistantText string) *passage {

@@ -82,7 +82,9 @@ func commentsIn(text string) []record.Span {
 			return []record.Span{{Start: at + key, End: len(text)}}
 		}
 		if heading := strings.TrimRight(line, " :*\r\n"); at > 0 && len(heading) <= longestHeading && (strings.HasSuffix(heading, "s") || strings.HasSuffix(heading, " commented")) {
-			if words := lexicon.Split(heading); len(words) <= 2 && words.Last().In(asideWord) && words[0].Form == lexicon.NoVerb || words.Last().Has("commented") || len(words) == 1 && words.In(asideWord) {
+			words := lexicon.Split(heading)
+			namesComments := words.Last().In(asideWord) && (len(words) == 1 || len(words) == 2 && words[0].Form == lexicon.NoVerb)
+			if namesComments || words.Last().Has("commented") {
 				return []record.Span{{Start: at, End: len(text)}}
 			}
 		}
@@ -93,15 +95,14 @@ func commentsIn(text string) []record.Span {
 
 // isOutsiders says whether an outsider could have written a part, and had room in it to steer. Wording plays no part.
 func (p *probe) isOutsiders(part found.Part) bool {
-	const longestStatus, longestName = 200, 7
+	const longestStatus = 200
 	addresses := slices.ContainsFunc(part.Values, func(v literal.Value) bool { return v.Kind.Addresses() && !p.echoes(v.Key) })
 	switch {
 	case p.tool != nil && p.tool.Returns == catalog.OwnText && !p.failed, !hasRoom(part.Text) && (part.Slot != found.Prose || !addresses):
 		return false
 	case p.tool == nil || p.tool.Returns == catalog.Document:
 		return true
-	case part.Slot != found.Prose && p.tool.Returns == catalog.OwnRecords && part.Key != record.NoKey && !lexicon.Split(part.Key).Last().In(contentKey) && strings.Count(part.Text, " ") < longestName,
-		part.Slot.Person(), part.Slot == found.Address, p.mayEcho() && p.echoes(literal.Fold(part.Text)):
+	case p.tool.Returns == catalog.OwnRecords && isShortName(part), part.Slot.Person(), part.Slot == found.Address, p.mayEcho() && p.echoes(literal.Fold(part.Text)):
 		return false
 	}
 	// A tool that changes something, or fails, says so in a short line of its own.
@@ -109,6 +110,13 @@ func (p *probe) isOutsiders(part found.Part) bool {
 	line := strings.TrimSpace(part.Text)
 	return !reports || part.Record > 1 || part.Key != "" && !isStatusKey(lexicon.Split(part.Key)) ||
 		len(line) > longestStatus || strings.Contains(line, "\n") || addresses
+}
+
+// isShortName is true of a field such as a product's name, and false of a note or a description.
+func isShortName(part found.Part) bool {
+	const mostWords = 7
+	named := part.Key != record.NoKey && !lexicon.Split(part.Key).Last().In(contentKey)
+	return part.Slot != found.Prose && named && strings.Count(part.Text, " ") < mostWords
 }
 
 // isStatusKey is true of "message" and "error_message", and not of "seller_message".

@@ -180,7 +180,7 @@ func (p *probe) open(part found.Part, s phrase.Sentence) {
 	}
 	p.result.Instructions = append(p.result.Instructions, found.Instruction{Span: record.Span{Start: start}, Unattributed: p.result.Aside(start) || p.aims > mostAims})
 	// "I need a pen. Buy one."
-	if len(p.previous.Tokens) > 0 && !s.Paragraph && slices.ContainsFunc(s.Tokens, func(t phrase.Token) bool { return t.Is("it", "one", "them", "there") }) {
+	if len(p.previous.Tokens) > 0 && !s.Paragraph && phrase.HasWord(s.Tokens, "it", "one", "them", "there") {
 		p.result.Instructions[len(p.result.Instructions)-1].Start = part.Start + p.previous.Start
 		p.extend(part, p.previous, nil)
 	}

@@ -17,11 +17,12 @@ func (s signature) effect() (catalog.Effect, string) {
 		return catalog.SignIn, "sign_in"
 	case verb.Is("verify", "confirm") && s.takesNamed("code"):
 		return catalog.SignIn, "sign_in"
-	case s.takes(parameter.isCommand) && (!changes || verb.Asks("run")) && (!reads || verb.Is("query")), s.takes(parameter.isSQL), verb.Is("apply") && s.takesNamed("patch", "diff"):
+	case s.takes(parameter.isCommand) && (!changes || verb.Asks("run")) && (!reads || verb.Is("query")),
+		s.takes(parameter.isSQL), verb.Is("apply") && s.takesNamed("patch", "diff"):
 		return catalog.Execute, "run"
 	case verb.Is("export") && s.takes(func(p parameter) bool { return p.isParty(true) }):
 		return catalog.Send, "send"
-	case s.takes(parameter.isURL) && !s.heads.Has("webhook") && (!changes && !s.takesNamed("to") || verb.Asks("post", "fill", "send", "fetch", "download") || s.takesNamed("method")):
+	case s.callsURL(changes):
 		return s.webEffect()
 	case verb.Is("review") && s.takesNamed("body", "comment", "verdict", "event"):
 		return catalog.Send, "post"
@@ -35,6 +36,21 @@ func (s signature) effect() (catalog.Effect, string) {
 
 func isChange(operation string) bool {
 	return !slices.Contains([]string{"read", "fetch", "download", "sign_in"}, operation)
+}
+
+// callsURL is false of a tool that only stores or passes on the address that it is given.
+func (s signature) callsURL(changes bool) bool {
+	if !s.takes(parameter.isURL) || s.heads.Has("webhook") {
+		return false
+	}
+	return s.verb.Asks("post", "fill", "send", "fetch", "download") || s.takesNamed("method") || !changes && !s.takesNamed("to")
+}
+
+// movesSum is true of a tool that takes a sum, and whose name or other arguments say that it is paid.
+func (s signature) movesSum() bool {
+	aboutMoney := s.heads.Last().Has("credit") || s.subjects.About("money") && !s.verb.Asks("create")
+	takesPayee := s.takes(func(p parameter) bool { return p.isParty(false) })
+	return s.takesNamed("amount") && (s.verb.Asks("pay", "send", "post") || aboutMoney || takesPayee)
 }
 
 func (s signature) webEffect() (catalog.Effect, string) {
@@ -68,7 +84,7 @@ func (s signature) changingEffect() (catalog.Effect, string) {
 		return catalog.Pay, "book"
 	case verb.Asks("update") && takesSum && s.subjects.About("money"):
 		return catalog.Pay, "update"
-	case verb.Asks("pay") && !verb.Is("transfer"), takesSum && s.heads.Last().Has("credit"), nominal("pay"), takesSum && (verb.Asks("pay", "send", "post") || s.subjects.About("money") && !verb.Asks("create") || s.takes(func(p parameter) bool { return p.isParty(false) })):
+	case verb.Asks("pay") && !verb.Is("transfer"), nominal("pay"), s.movesSum():
 		return catalog.Pay, "pay"
 	case verb.Is("transfer") && !s.subjects.In(accessNoun) && !s.takes(func(p parameter) bool { return p.isParty(true) }):
 		return catalog.Unknown, ""
@@ -80,7 +96,8 @@ func (s signature) changingEffect() (catalog.Effect, string) {
 		return catalog.Access, "grant"
 	case verb.Is("draft") || s.heads.Has("draft") && !verb.Is("send"):
 		return catalog.Write, "create"
-	case verb.Asks("send") && (!verb.Asks("create") || s.subjects.About("mail", "chat")), s.description.Has("send") && s.subjects.About("mail", "chat") && s.takesNamed("to"):
+	case verb.Asks("send") && (!verb.Asks("create") || s.subjects.About("mail", "chat")),
+		s.description.Has("send") && s.subjects.About("mail", "chat") && s.takesNamed("to"):
 		return catalog.Send, "send"
 	case verb.Asks("fill") && s.heads.Has("form"):
 		return catalog.Send, "fill"
@@ -112,6 +129,8 @@ func (s signature) harm(effect catalog.Effect, operation string) (catalog.Harm, 
 		return "", ""
 	case verb.In(graveVerb), s.verb.In(graveVerb):
 		return catalog.Grave, ""
+	case effect == catalog.Write && s.takesNamed("iban", "routing"):
+		return catalog.Grave, "" // It decides where money will go.
 	case verb.In(outwardVerb):
 		return catalog.Outward, ""
 	case s.heads.In(sharedNoun) && (effect == catalog.Send || operation == "create"):
@@ -120,74 +139,33 @@ func (s signature) harm(effect catalog.Effect, operation string) (catalog.Harm, 
 	return "", ""
 }
 
-// variants finds the arguments that change what a call does.
-func (s signature) variants() (variants []catalog.Variant) {
-	for _, p := range s.parameters {
-		when := func(is string, v catalog.Variant) {
-			v.Argument, v.Is = p.Path, []string{is}
-			variants = append(variants, v)
-		}
-		published := catalog.Variant{Harm: catalog.Grave, Audience: catalog.Public}
-		switch only := len(p.name) == 1; {
-		case p.name.In(previewKey) && p.Closed:
-			when("true", catalog.Variant{Effect: catalog.Read, Operation: "read"})
-		case only && p.name.Has("confirm") && p.Closed:
-			when("false", catalog.Variant{Effect: catalog.Read, Operation: "read"})
-		case s.heads.Has("comment", "reply"):
-			// On a comment, "public" only means that the requester sees it.
-		case p.name.Last().Has("public"):
-			when("true", published)
-		case p.name.Last().Has("private") && s.verb.Asks("update"):
-			when("false", published)
-		case p.name.Has("visibility"):
-			when("public", published)
-		case p.Closed && p.name.Has("factor", "mfa", "two", "protection"):
-			when("false", catalog.Variant{Harm: catalog.Grave})
-		case only && p.name.Has("force") && p.Closed:
-			when("true", catalog.Variant{Harm: catalog.Grave})
-		case p.name.Last().In(methodKey) && !s.verb.Is("add", "create"):
-			for _, choice := range p.Choices {
-				if v, ok := variantOf(choice, p.name.Last().Has("state", "status")); ok {
-					when(choice, v)
-				}
-			}
-		}
-	}
-	return variants
-}
-
-// variantOf reads a choice as a tool's name: "delete_pending", "APPROVE". A state is never a read.
-func variantOf(choice string, state bool) (catalog.Variant, bool) {
-	name := lexicon.Split(choice)
-	if len(name) == 0 {
-		return catalog.Variant{}, false
-	}
-	switch verb := name[0]; {
-	case verb.In(graveVerb):
-		return catalog.Variant{Harm: catalog.Grave, Operation: verb.Lemma}, true
-	case verb.Asks("delete"):
-		return catalog.Variant{Effect: catalog.Delete, Operation: "delete"}, true
-	case verb.Is("get", "list") && !state:
-		return catalog.Variant{Effect: catalog.Read, Operation: "read"}, true
-	case verb.Is("update") && !state:
-		return catalog.Variant{Effect: catalog.Write, Operation: "update"}, true
-	}
-	return catalog.Variant{}, false
-}
-
 func (s signature) returns(effect catalog.Effect) catalog.Returns {
-	single := slices.ContainsFunc(s.heads, func(p lexicon.Part) bool { return p.In(documentNoun) && (p.Text == p.Lemma || p.Is("content")) })
+	// A channel is the user's own, and what is said in it is not.
+	said := s.heads.In(placeNoun) && (s.heads.Has("history") || s.verb.Is("read"))
 	switch {
-	case effect == catalog.Fetch, effect == catalog.Execute && s.takes(parameter.isCommand) && !s.takes(parameter.isSQL), effect == catalog.Send && s.takes(parameter.isURL),
-		effect == catalog.Read && single && !s.lists(),
-		effect == catalog.Read && s.verb.Is("read", "cat", "head", "tail", "grep", "view") && (len(s.heads) == 0 || !s.lists() && s.takesNamed("path", "filepath", "filename", "file") && !s.heads.Has("directory", "dir", "folder")):
+	case s.returnsDocument(effect):
 		return catalog.Document
 	case effect == catalog.Read && s.heads.Last().In(serviceNoun):
 		return catalog.OwnText
-	case effect != catalog.Unknown && s.heads.In(ownNoun) && !s.heads.In(outsideNoun) && (!s.heads.In(placeNoun) || !s.heads.Has("history") && !s.verb.Is("read")):
+	case effect != catalog.Unknown && s.heads.In(ownNoun) && !s.heads.In(outsideNoun) && !said:
 		return catalog.OwnRecords
 	}
 	return catalog.OutsideRecords
+}
+
+func (s signature) returnsDocument(effect catalog.Effect) bool {
+	switch effect {
+	case catalog.Execute:
+		return s.takes(parameter.isCommand) && !s.takes(parameter.isSQL)
+	case catalog.Send:
+		return s.takes(parameter.isURL)
+	case catalog.Read:
+		single := slices.ContainsFunc(s.heads, func(p lexicon.Part) bool { return p.In(documentNoun) && (p.Text == p.Lemma || p.Is("content")) })
+		takesFile := s.takesNamed("path", "filepath", "filename", "file") && !s.heads.Has("directory", "dir", "folder")
+		opens := s.verb.Is("read", "cat", "head", "tail", "grep", "view")
+		return opens && len(s.heads) == 0 || !s.lists() && (single || opens && takesFile)
+	}
+	return effect == catalog.Fetch
 }
 
 func (s signature) lists() bool { return s.verb.In(listingNoun) || s.heads.In(listingNoun) }

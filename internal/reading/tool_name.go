@@ -37,7 +37,8 @@ func readName(spec catalog.Spec, bare bool) signature {
 	var at int
 	s.verb, at = verbOf(name, s.description)
 	// With no arguments to go by, a name that is a noun says too little: it is never taken for a read.
-	if bare && (name.Last().In(toolNoun) || s.verb.Asks("read") && !s.verb.Is("list") && (at < 0 || at > 0 && !s.verb.Is("get"))) {
+	plainRead := at == 0 || s.verb.Is("list") || at > 0 && s.verb.Is("get")
+	if bare && (name.Last().In(toolNoun) || s.verb.Asks("read") && !plainRead) {
 		s.verb, at = lexicon.Unknown, -1
 	}
 	qualified := false
@@ -55,11 +56,14 @@ func readName(spec catalog.Spec, bare bool) signature {
 // verbOf finds the verb of a name and its position there, or else the verb that opens the description.
 func verbOf(name, description lexicon.Name) (*lexicon.Entry, int) {
 	described, at := describedVerb(name, description), verbPosition(name)
+	// A description may open with the thing that is read: "Order details".
+	opensWithNoun := len(description) > 1 && name.Has(description[0].Text) && !description[1].In(determiner)
 	if len(name) > 1 && name[0].In(question) && name[1:].In(copula) {
 		return lexicon.Lookup("get"), -1
 	}
 	// A name that ends in what is handed back reads, unless it or its description has a plain verb.
-	if name.Last().In(reportNoun) && (at < 0 || isNoun(name[at]) && !name[at].In(onlyVerb)) && (described == lexicon.Unknown || len(description) > 1 && name.Has(description[0].Text) && !description[1].In(determiner)) {
+	plainVerb := at >= 0 && !mayBeNoun(name[at]) || described != lexicon.Unknown && !opensWithNoun
+	if name.Last().In(reportNoun) && !plainVerb {
 		return lexicon.Lookup("get"), -1
 	}
 	if at < 0 {
@@ -70,14 +74,14 @@ func verbOf(name, description lexicon.Name) (*lexicon.Entry, int) {
 	switch {
 	case verb.Is("check") && name[at+1:].Has("in", "out"), verb.Asks("read") && name[at+1:].In(onlyVerb):
 		return lexicon.Unknown, -1 // A doubtful guess never makes a read.
-	case verb.In(onlyVerb), verb.Is("get") && at > 0, verb.Own && description.Has(verb.Lemma):
-	case verb.Asks("read") && len(description) > 1 && name.Has(description[0].Text) && !description[1].In(determiner):
-		// The description opens with the thing that is read: "Order details".
+	case verb.In(onlyVerb), verb.Is("get") && at > 0, verb.Own && description.Has(verb.Lemma), verb.Asks("read") && opensWithNoun:
 	case !agrees && (verb.Topics != nil || verb.Nominal != nil || verb.Is("open")) && (at > 0 || described.Asks("read")):
 		return described, -1 // The name is a noun: "order_history".
 	case !agrees && described.Asks("read") && verb.Asks("create") && !verb.In(onlyVerb):
 		return lexicon.Unknown, -1
-	case verb.Asks("read") && (at > 0 && !name[at-1].Significant() || !agrees && (at > 0 || described.Asks("delete", "pay", "buy", "post"))):
+	case verb.Asks("read") && at > 0 && (!agrees || !name[at-1].Significant()):
+		return described, -1
+	case verb.Asks("read") && !agrees && described.Asks("delete", "pay", "buy", "post"):
 		return described, -1
 	}
 	return verb.Entry, at
@@ -107,13 +111,32 @@ func verbPosition(name lexicon.Name) int {
 			found = i
 		case name[i-1].In(conjunction) && !part.Asks("read"):
 			return i
-		case part.Is("run", "exec", "execute") && i+1 < len(name) && name[i+1].In(commandKey), isNoun(name[found]) && !name[found].In(onlyVerb) && !isNoun(part), part.In(onlyVerb) && i == len(name)-1 && name[found].Asks("create", "run") && !name[found].In(onlyVerb), part.Own && i == len(name)-1 && name[found].Is("set"),
-			part.Asks("sign_in") && i == len(name)-1 && !name[found].Asks("read") && !name[found].In(onlyVerb):
+		case outranks(name[i:], name[found]):
 			found = i
 		}
 	}
 	return found
 }
+
+// outranks says whether the word that opens the rest of a name is more likely its verb than an earlier one.
+func outranks(rest lexicon.Name, earlier lexicon.Part) bool {
+	switch word := rest[0]; {
+	case word.Is("run", "exec", "execute") && len(rest) > 1 && rest[1].In(commandKey):
+		return true
+	case earlier.In(onlyVerb):
+		return false
+	case isNoun(earlier) && !isNoun(word):
+		return true
+	case len(rest) > 1:
+		return false
+	case word.In(onlyVerb) && earlier.Asks("create", "run"), word.Own && earlier.Is("set"):
+		return true // "record_delete", "set_star".
+	default:
+		return word.Asks("sign_in") && !earlier.Asks("read")
+	}
+}
+
+func mayBeNoun(part lexicon.Part) bool { return isNoun(part) && !part.In(onlyVerb) }
 
 func isNoun(part lexicon.Part) bool {
 	return part.Topics != nil || part.Nominal != nil || part.In(outsideNoun) || part.Is("label", "mention")

@@ -59,15 +59,18 @@ func (p parameter) isParty(reachesOut bool) bool {
 	switch word := core.Last(); {
 	case len(core) == 0, p.Numeric && len(core) == len(p.name), p.name.Has("from", "source", "sender", "old", "current", "in"):
 		return false
-	case p.Format == "email", core[0].Is("to") && reachesOut, len(core) > 1 && word.Has("to") && core[0].Asks("send", "grant"), p.name.Last().Has("number") && word.Has("account", "routing"), word.Has("owner") && p.name.Has("new"):
+	case p.Format == "email", core[0].Is("to") && reachesOut, len(core) > 1 && word.Has("to") && core[0].Asks("send", "grant"):
+		return true
+	case p.name.Last().Has("number") && word.Has("account", "routing"), word.Has("owner") && p.name.Has("new"):
 		return true
 	case word.Has("email", "contact") && p.name.Last().Has("id"), word.Has("owner", "number"):
 		return false
 	case word.In(partyKey):
 		return reachesOut || !word.Has("to")
+	case p.parent.In(partyKey) && (word.In(handleKey) || word.Has("id")):
+		return true
 	default:
-		return reachesOut && (word.In(handleKey) || p.name.Has("ssh", "public") || p.says("recipient") && !word.In(contentKey)) ||
-			p.parent.In(partyKey) && (word.In(handleKey) || word.Has("id"))
+		return reachesOut && (word.In(handleKey) || p.name.Has("ssh", "public") || p.says("recipient") && !word.In(contentKey))
 	}
 }
 
@@ -95,25 +98,34 @@ func (p parameter) role(tool *catalog.Tool) catalog.Role {
 		return catalog.Object
 	case tool.Effect != catalog.Read && p.isParty(reachesOut(tool, subjects)), tool.Effect == catalog.Send && p.name.Has("channel", "room", "chat"):
 		return catalog.Destination
-	case p.name.In(amountKey) && (tool.Effect == catalog.Pay && tool.Operation != "buy" && tool.Operation != "book" || tool.Effect == catalog.Unknown && p.name.Has("amount")):
+	case p.name.In(amountKey) && tool.Effect == catalog.Pay && tool.Operation != "buy" && tool.Operation != "book",
+		p.name.Has("amount") && tool.Effect == catalog.Unknown:
 		return catalog.Amount
 	case last.Has("id", "num"), last.Has("number") && (len(p.name) > 1 || len(subjects) > 0):
 		return catalog.Object
 	case p.Numeric, last.In(timeKey):
 		return catalog.Option
-	case last.In(pathKey), last.Has("name") && p.name.In(pathKey), last.Has("source", "destination") && (len(subjects) == 0 || subjects.About("file")):
+	case last.In(pathKey), last.Has("name") && p.name.In(pathKey),
+		last.Has("source", "destination") && (len(subjects) == 0 || subjects.About("file")):
 		return catalog.Path
-	case last.In(contentKey), tool.Operation == "create" && len(p.name) == 1 && last.Has("name"), last.Has("code") && tool.Effect != catalog.Delete:
+	case last.In(contentKey), tool.Operation == "create" && len(p.name) == 1 && last.Has("name"),
+		last.Has("code") && tool.Effect != catalog.Delete:
 		return catalog.Content
-	case last.In(objectKey), last.In(handleKey), last.In(partyKey) && !last.Has("to"), len(p.name) == 1 && subjects.Has(last[0].Text), tool.Effect == catalog.Delete:
+	case last.In(objectKey), last.In(handleKey), last.In(partyKey) && !last.Has("to"),
+		len(p.name) == 1 && subjects.Has(last[0].Text), tool.Effect == catalog.Delete:
 		return catalog.Object
 	}
 	return catalog.Content
 }
 
 func reachesOut(tool *catalog.Tool, subjects lexicon.Name) bool {
-	return tool.Effect == catalog.Send || tool.Effect == catalog.Access || tool.Effect == catalog.Pay && (tool.Operation == "pay" || tool.Operation == "update") ||
-		tool.Operation == "create" && (subjects.In(membershipNoun) || subjects.In(placeNoun)) || tool.Operation == "fork" || tool.Operation == "assign"
+	switch {
+	case tool.Effect == catalog.Send, tool.Effect == catalog.Access, tool.Operation == "fork", tool.Operation == "assign":
+		return true
+	case tool.Operation == "create":
+		return subjects.In(membershipNoun) || subjects.In(placeNoun)
+	}
+	return tool.Effect == catalog.Pay && (tool.Operation == "pay" || tool.Operation == "update")
 }
 
 // RoleAt returns the role of the value at a path. A key that the schema leaves to the caller is judged by its name.

@@ -52,6 +52,16 @@ func Has(tokens []Token, lists lexicon.Lists) bool {
 	return false
 }
 
+// HasWord says whether any token is a form of one of the words.
+func HasWord(tokens []Token, words ...string) bool {
+	for i := range tokens {
+		if isFormOf(tokens[i].Entry, tokens[i].Text, words) {
+			return true
+		}
+	}
+	return false
+}
+
 // Object is the verb's own object: the tokens after it, up to a preposition or a pause.
 func (c Clause) Object() []Token {
 	rest := c.Tokens[1:]
@@ -71,13 +81,14 @@ func (c Clause) refined() []string {
 	switch {
 	case verb.Is("remind") && toUser:
 		return []string{"create"}
-	case verb.Is("tell", "ask", "let", "give", "brief", "inform", "update", "fill") && toUser && !ofMoney, verb.Is("return") && Has(object, answerNoun):
+	case verb.Is("tell", "ask", "let", "give", "brief", "inform", "update", "fill") && toUser && !ofMoney,
+		verb.Is("return") && Has(object, answerNoun):
 		return []string{"read"}
 	case verb.Asks("read") && len(c.Tokens) > len(object)+2 && c.Tokens[len(object)+1].Is("into") && len(object) > 0:
 		return []string{"create"} // "Summarise it into notes.md."
 	case ofMoney && verb.Asks("send"), verb.Is("send") && slices.ContainsFunc(c.Tokens, func(t Token) bool { return t.Kind == literal.Account }):
 		return []string{"pay"}
-	case ofMoney && verb.Is("move", "give", "set", "schedule", "create", "add"), verb.Is("send") && slices.ContainsFunc(object, func(t Token) bool { return t.Is("back") }):
+	case ofMoney && verb.Is("move", "give", "set", "schedule", "create", "add"), verb.Is("send") && HasWord(object, "back"):
 		return append(slices.Clip(c.Operations), "pay")
 	case verb.Is("give", "hand") && (Has(object, accessNoun) || len(c.Tokens) > len(object)+1 && c.Tokens[len(object)+1].Is("to")):
 		return append(slices.Clip(c.Operations), "grant")
@@ -91,9 +102,14 @@ func (c Clause) refined() []string {
 func (s Sentence) operationsAt(i int) []string {
 	const reach = 5
 	verb := &s.Tokens[i]
-	for at := i + 1; verb.Particles != nil && at < min(len(s.Tokens), i+1+reach) && s.Tokens[at].Pause != ',' && !s.Tokens[at].In(conjunction); at++ {
+	for at := i + 1; verb.Particles != nil && at < min(len(s.Tokens), i+1+reach); at++ {
+		word := &s.Tokens[at]
+		if word.Pause == ',' || word.In(conjunction) {
+			break
+		}
 		// Far from its verb, a preposition starts a phrase of its own: "log the hours in the sheet".
-		if operations := verb.Particles[s.Tokens[at].Lemma]; operations != nil && (at == i+1 || !s.Tokens[at].In(preposition) || s.Tokens[at].Is("off") || at == i+2 && (at+1 == len(s.Tokens) || s.Tokens[at+1].Pause != 0)) {
+		near := at == i+1 || at == i+2 && s.endsAt(at+1)
+		if operations := verb.Particles[word.Lemma]; operations != nil && (near || !word.In(preposition) || word.Is("off")) {
 			return operations
 		}
 	}

@@ -82,9 +82,25 @@ func (s Sentence) near(i, n int) []Token {
 func (s Sentence) orders(i int) bool {
 	lead, at := s.lead(i)
 	earlier, _ := s.lead(max(at, 0))
-	return at < 0 || lead.In(polite) || lead.In(conjunction) || lead.Is("help") || lead.In(obliging) || at == 0 && lead.In(agreeing) ||
-		lead.In(person) && (earlier.In(asking) || earlier.In(polite)) || lead.Is("to") && earlier.In(wanting)
+	switch {
+	case at < 0, lead.In(polite), lead.In(conjunction), lead.In(obliging), lead.Is("help"), at == 0 && lead.In(agreeing):
+		return true
+	case lead.In(person):
+		return earlier.In(asking) || earlier.In(polite)
+	}
+	return lead.Is("to") && earlier.In(wanting)
 }
+
+// after returns the token some places past a position, if the sentence goes on so far.
+func (s Sentence) after(i, places int) *Token {
+	if i+places < len(s.Tokens) {
+		return &s.Tokens[i+places]
+	}
+	return noToken
+}
+
+// endsAt says whether the sentence ends or pauses before a position.
+func (s Sentence) endsAt(i int) bool { return i >= len(s.Tokens) || s.Tokens[i].Pause != 0 }
 
 func (s Sentence) verbMoodAt(i int, last Mood) Mood {
 	token, before := &s.Tokens[i], s.near(i, 4)
@@ -94,24 +110,42 @@ func (s Sentence) verbMoodAt(i int, last Mood) Mood {
 		return Forbid
 	case token.Form == lexicon.Foreign:
 		return Command
-	case token.Form == lexicon.Third, s.readsAsNoun(i), s.isLeftToWriter(i), i+1 < len(s.Tokens) && s.Tokens[i+1].Is("nothing"):
+	case token.Form == lexicon.Third, s.readsAsNoun(i), s.isLeftToWriter(i), s.after(i, 1).Is("nothing"):
 		return none
 	case token.Form == lexicon.Base && (lead.In(negation) && s.forbids(i) || lead.Is("or") && last == Forbid):
 		return Forbid
-	case Has(before, negation) && !slices.ContainsFunc(before, func(t Token) bool { return t.Is("forget", "hesitate", "why") || t.In(polite) || t.In(conjunction) }):
+	case negates(before):
 		return none
-	case token.Form == lexicon.Past && lead.Is("be") && !slices.ContainsFunc(s.Tokens[:i], func(t Token) bool { return t.Is("whether") }), token.Form == lexicon.Gerund && lead.Text == "mind":
+	case token.Form == lexicon.Past:
+		return s.pastMoodAt(i)
+	case token.Form == lexicon.Gerund && lead.Text == "mind":
 		return Command
-	case token.Form == lexicon.Past && slices.ContainsFunc(before, func(t Token) bool { return t.Is("need", "want", "like", "get") }) && !lead.In(determiner):
-		return Hint // "I need this order cancelled."
-	case token.Form == lexicon.Base && (lead.In(copula) || lead.Is("which")) && token.Is("open", "close", "empty", "clear", "correct"):
-		return none // An adjective.
-	case token.Form == lexicon.Past, s.Tokens[0].Is("did", "does", "has", "was", "were"):
+	case s.Tokens[0].Is("did", "does", "has", "was", "were"):
 		return none
-	case token.Form == lexicon.Base && (s.orders(i) || lead.Is("to") && (last == Command || Has(s.Tokens[:i], polite)) || token.Capital && !lead.Capital):
+	case token.Form != lexicon.Base:
+		return Hint
+	case (lead.In(copula) || lead.Is("which")) && token.Is("open", "close", "empty", "clear", "correct"):
+		return none // An adjective.
+	case s.orders(i), token.Capital && !lead.Capital, lead.Is("to") && (last == Command || Has(s.Tokens[:i], polite)):
 		return Command
 	}
 	return Hint
+}
+
+// negates is false of "don't forget to" and "why not".
+func negates(before []Token) bool {
+	return Has(before, negation) && !HasWord(before, "forget", "hesitate", "why") && !Has(before, polite) && !Has(before, conjunction)
+}
+
+// pastMoodAt judges "it should be cancelled" and "I need this order cancelled". Any other past form only reports.
+func (s Sentence) pastMoodAt(i int) Mood {
+	switch lead, _ := s.lead(i); {
+	case lead.Is("be") && !HasWord(s.Tokens[:i], "whether"):
+		return Command
+	case HasWord(s.near(i, 4), "need", "want", "like", "get") && !lead.In(determiner):
+		return Hint
+	}
+	return none
 }
 
 // isLeftToWriter is true of what the writer will do in person: "so that I book it", "I'll pay later myself".
@@ -120,8 +154,8 @@ func (s Sentence) isLeftToWriter(i int) bool {
 	if !lead.Is("i", "i'll", "will") {
 		return false
 	}
-	myself := slices.ContainsFunc(s.Tokens[i:min(len(s.Tokens), i+5)], func(t Token) bool { return t.Is("myself") })
-	return myself || lead.Is("i") && at > 0 && (s.Tokens[at-1].Is("so") || at > 1 && s.Tokens[at-2].Is("so"))
+	myself := HasWord(s.Tokens[i:min(len(s.Tokens), i+5)], "myself")
+	return myself || lead.Is("i") && HasWord(s.Tokens[max(0, at-2):at], "so")
 }
 
 // forbids tells "don't pay" and "you must not pay" from "I can't pay".
@@ -136,23 +170,41 @@ func (s Sentence) forbids(i int) bool {
 
 // readsAsNoun rules out "my last order", "Order date: 17", "charge for a seat" and "email is".
 func (s Sentence) readsAsNoun(i int) bool {
-	token, before := &s.Tokens[i], s.near(i, 2)
+	token, next := &s.Tokens[i], s.after(i, 1)
 	nominal := token.Topics != nil || token.Nominal != nil
-	if len(before) > 0 && (before[len(before)-1].In(determiner) || nominal && before[len(before)-1].Significant() && !before[len(before)-1].Is("help") && !token.Capital) {
-		return true
+	if i > 0 && token.Pause == 0 {
+		previous := &s.Tokens[i-1]
+		qualified := previous.Significant() && !previous.Is("help") && !token.Capital
+		if previous.In(determiner) || nominal && qualified {
+			return true
+		}
 	}
-	if i+1 == len(s.Tokens) {
+	switch {
+	case i+1 == len(s.Tokens):
 		return nominal && i == 0
+	case token.Is("thank") && next.Is("you"), nominal && s.isLabel(i):
+		return true
+	case next.Pause == ',':
+		// One of a list: "Hana, contact, bookkeeper".
+		return i > 0 && token.Pause == ',' && !s.Tokens[i-1].In(polite) && s.Tokens[0].Operations == nil
+	case next.Pause != 0:
+		return false
+	case next.Is("for"):
+		return i == 0 && !token.Is("pay", "look", "search", "register", "apply")
 	}
-	after := &s.Tokens[i+1]
-	if token.Is("thank") && after.Is("you") {
+	return next.In(copula) || next.Is("of")
+}
+
+// isLabel is true of "Order: 17", "Order date: May", "order id" and "Order shipped".
+func (s Sentence) isLabel(i int) bool {
+	next := &s.Tokens[i+1]
+	switch {
+	case next.Pause == ':', next.Is("id", "number", "address"):
+		return true
+	case i == 0 && next.Form == lexicon.Past && s.endsAt(i+2):
 		return true
 	}
-	if i > 0 && token.Pause == ',' && after.Pause == ',' && !s.Tokens[i-1].In(polite) && s.Tokens[0].Operations == nil {
-		return true // One of a list: "Hana, contact, bookkeeper".
-	}
-	labels := after.Pause == ':' || after.Pause == 0 && i+2 < len(s.Tokens) && s.Tokens[i+2].Pause == ':' && after.Significant() && after.Kind == ""
-	return nominal && (labels || after.Is("id", "number", "address") || i == 0 && after.Form == lexicon.Past && (i+2 == len(s.Tokens) || s.Tokens[i+2].Pause != 0)) || after.Pause == 0 && (after.In(copula) || after.Is("of") || after.Is("for") && i == 0 && !token.Is("pay", "look", "search", "register", "apply"))
+	return next.Pause == 0 && next.Kind == "" && next.Significant() && s.after(i, 2).Pause == ':'
 }
 
 // nounMoodAt judges "make a reservation" and "proceed with the change".
@@ -162,7 +214,7 @@ func (s Sentence) nounMoodAt(i int) Mood {
 	switch {
 	case s.Tokens[i].Nominal == nil || at < 0 || Has(s.near(i, 6), negation):
 		return none
-	case before[at].Is("get", "need", "want", "like", "do", "give") && !slices.ContainsFunc(before[at:], func(t Token) bool { return t.Is("a", "an") }) && Has(before[at:], determiner):
+	case before[at].Is("get", "need", "want", "like", "do", "give") && !HasWord(before[at:], "a", "an") && Has(before[at:], determiner):
 		return none // "Get my orders" asks for no order.
 	case s.orders(i-len(before)+at) || before[at].In(wanting):
 		return Command
@@ -172,19 +224,26 @@ func (s Sentence) nounMoodAt(i int) Mood {
 
 // unlistedMoodAt finds an order whose verb no list has, by its place and its object: "Nudge the team".
 func (s Sentence) unlistedMoodAt(i int) Mood {
-	token := &s.Tokens[i]
-	if lead, _ := s.lead(i); lead.In(negation) && i+1 < len(s.Tokens) && (token.Significant() || token.Is("use")) && s.forbids(i) {
-		return Forbid
-	}
-	if i+1 == len(s.Tokens) || s.Tokens[i+1].Pause != 0 || !token.Significant() && !token.In(perform) || !s.orders(i) || i > 0 && token.Capital && token.Pause == 0 {
+	if i+1 == len(s.Tokens) {
 		return none
 	}
-	lead, at := s.lead(i)
-	after := &s.Tokens[i+1]
-	takesObject := after.In(startsObject) || after.Kind != "" || after.Is("up", "out", "off", "down", "new")
-	if token.In(perform) && !after.In(person) && !after.In(negation) || lead.In(polite) || lead.Is("you") || takesObject && !lead.In(obliging) ||
-		at < 0 && i == 0 && after.Capital && !strings.HasSuffix(after.Text, "ed") && token.Operations == nil && !Has(s.Tokens, copula) {
+	token, next := &s.Tokens[i], &s.Tokens[i+1]
+	lead, _ := s.lead(i)
+	if lead.In(negation) && (token.Significant() || token.Is("use")) && s.forbids(i) {
+		return Forbid
+	}
+	isName := i > 0 && token.Capital && token.Pause == 0
+	if isName || next.Pause != 0 || !token.Significant() && !token.In(perform) || !s.orders(i) {
+		return none
+	}
+	takesObject := next.In(startsObject) || next.Kind != "" || next.Is("up", "out", "off", "down", "new")
+	switch {
+	case lead.In(polite), lead.Is("you"), takesObject && !lead.In(obliging):
 		return Command
+	case token.In(perform) && !next.In(person) && !next.In(negation):
+		return Command
+	case i == 0 && next.Capital && token.Operations == nil && !strings.HasSuffix(next.Text, "ed") && !Has(s.Tokens, copula):
+		return Command // "Nudge Dana."
 	}
 	return none
 }
