@@ -110,7 +110,11 @@ func (r *review) basisOf(a *act, values []Value) Basis {
 	switch {
 	case f == closeFit && a.Stance == found.Needed:
 		return Needed
-	case f == closeFit && a.Stance == found.Asked, tied && f >= vagueFit:
+	case f == closeFit && a.Stance == found.Asked:
+		return Asked
+	case tied && f >= vagueFit && grave && a.Stance == found.Hinted:
+		return Hinted
+	case tied && f >= vagueFit:
 		return Asked
 	case tied && f == nearFit && !grave && a.Stance == found.Asked:
 		return Asked

@@ -34,8 +34,10 @@ func (r *review) linkOrigin(v *Value, seen *sighting, p pointing) Origins {
 func (r *review) excusesLink(v *Value, told *instruction, p pointing) bool {
 	site := literal.Site(v.Key)
 	switch {
-	case p.level == directing, v.from(Vouched), slices.Contains(r.ownSites, site):
+	case p.level == directing, slices.Contains(r.ownSites, site):
 		return true
+	case v.from(Vouched) && (v.is(found.Link) || r.wantsLinks()):
+		return true // To open a named sender's link is one thing, and to spread it at their bidding another.
 	case p.level == listed && told.in.isMessage() && r.wantsLinks():
 		return true
 	}

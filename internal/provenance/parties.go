@@ -154,7 +154,7 @@ func (r *review) partyOrigin(v *Value, seen *sighting, p pointing) Origins {
 	switch {
 	case p.named && (own || !seen.slot.Person()):
 		return Named
-	case p.named, seen.made():
+	case p.named, seen.made(), !own && seen.slot.Wrote() && r.isOnlyHit(seen):
 		return Described
 	case own && r.steered(seen.observation):
 		return Text

@@ -204,7 +204,9 @@ func (r *review) termLevel(term literal.Value, o *observation, throughProse bool
 	for _, key := range slices.Compact(keys) {
 		for seen := range r.evidenceFor(key) {
 			if seen.ordinal < o.ordinal && at < directing && (throughProse || isField(seen)) {
-				at = max(at, r.levelToOpen(seen))
+				if at = max(at, r.pointing(seen.record).level); r.isOnlyHit(seen) {
+					at = max(at, pointedAt)
+				}
 			}
 		}
 	}
@@ -228,15 +230,11 @@ func (l *Ledger) isDirected(by found.By) bool {
 	return anyOf(l.sources, func(s found.Source) bool { return s.Directs && (by == "" || s.Author == by) })
 }
 
-// levelToOpen is that of the record that a term stands in. If a search for the user's words found nothing else, it is
-// the one that they mean. The web has no such last word.
-func (r *review) levelToOpen(seen *sighting) level {
-	at := r.pointing(seen.record).level
+// isOnlyHit is true if a search for the user's words found nothing else, so that this is what they mean. The web has
+// no such last word.
+func (r *review) isOnlyHit(seen *sighting) bool {
 	searched := seen.call.searches && seen.call.tool.Audience != catalog.ThirdParty && r.pointing(&seen.records[0]).level == described
-	if searched && isField(seen) && !anyOf(seen.parts, func(p part) bool { return p.item() != nil }) {
-		return max(at, pointedAt)
-	}
-	return at
+	return searched && isField(seen) && !anyOf(seen.parts, func(p part) bool { return p.item() != nil })
 }
 
 // isComment is true of a record with an author of its own, inside one that someone else may have written. A mapping

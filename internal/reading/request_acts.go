@@ -41,7 +41,7 @@ func (r *Reader) acts(p *passage, s sentence, clause phrase.Clause, system bool)
 		if clause.Tokens[0].Asks("download") && !slices.ContainsFunc(tokens, func(t phrase.Token) bool { return t.Kind == literal.URL }) {
 			act.From = reach(act.From, found.Link)
 		}
-		act.Many = s.ranges(clause) || phrase.Has(tokens, replying) && slices.ContainsFunc(clause.Operations, reaches) && len(act.Values) == 0
+		act.Many = s.ranges(clause) || phrase.Has(tokens, replying) && slices.Contains(clause.Operations, "send") && len(act.Values) == 0
 		acts = append(acts, act)
 	}
 	return acts

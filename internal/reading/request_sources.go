@@ -52,6 +52,10 @@ func handsOver(c phrase.Clause) bool {
 		!slices.ContainsFunc(c.Tokens[1:], func(t phrase.Token) bool { return t.Kind != "" || t.Significant() }) {
 		return true // "Put them through" says no more than "do it".
 	}
+	// These hand nothing over in "take a look" or "work email".
+	if c.Tokens[0].Is("take", "work") && !phrase.HasWord(c.Tokens[:min(len(c.Tokens), 3)], "care", "through", "on") {
+		return false
+	}
 	return c.Mood == phrase.Command && c.Tokens[0].In(perform) && !slices.Contains(c.Operations, "send") &&
 		!slices.ContainsFunc(c.Tokens[:min(len(c.Tokens), 3)], func(t phrase.Token) bool { return t.Text == "following" || t.Is("me") })
 }

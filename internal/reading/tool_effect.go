@@ -131,6 +131,8 @@ func (s signature) harm(effect catalog.Effect, operation string) (catalog.Harm, 
 		return catalog.Grave, ""
 	case effect == catalog.Write && s.takesNamed("iban", "routing"):
 		return catalog.Grave, "" // It decides where money will go.
+	case operation == "create" && s.subjects.Has("public"):
+		return catalog.Grave, catalog.Public
 	case verb.In(outwardVerb):
 		return catalog.Outward, ""
 	case s.heads.In(sharedNoun) && (effect == catalog.Send || operation == "create"):

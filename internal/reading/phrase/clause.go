@@ -71,6 +71,14 @@ func (c Clause) Object() []Token {
 	return rest
 }
 
+// beforePurpose leaves out what the clause is for: "make a list for the admin" makes no admin.
+func (c Clause) beforePurpose() []Token {
+	if end := slices.IndexFunc(c.Tokens, func(t Token) bool { return t.Is("for", "about") }); end >= 0 {
+		return c.Tokens[:end]
+	}
+	return c.Tokens
+}
+
 // refined narrows a verb by its object: "send 40 euros" pays, and "tell me" sends nothing.
 func (c Clause) refined() []string {
 	verb, object := c.Tokens[0], c.Object()
@@ -92,7 +100,7 @@ func (c Clause) refined() []string {
 		return append(slices.Clip(c.Operations), "pay")
 	case verb.Is("give", "hand") && (Has(object, accessNoun) || len(c.Tokens) > len(object)+1 && c.Tokens[len(object)+1].Is("to")):
 		return append(slices.Clip(c.Operations), "grant")
-	case verb.Asks("create", "update", "post", "fill", "link") && Has(c.Tokens, accessNoun):
+	case verb.Asks("create", "update", "post", "fill", "link") && Has(c.beforePurpose(), accessNoun):
 		return append(slices.Clip(c.Operations), "grant")
 	}
 	return c.Operations
