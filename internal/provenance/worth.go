@@ -80,9 +80,10 @@ func (r *review) recordOrigin(seen *sighting, p pointing) (origins Origins) {
 	if seen.returns(catalog.OwnRecords) {
 		origins = Own
 	}
-	if p.named || seen.made() {
+	// To name a record is not to name each entry of a list in it.
+	if p.named && seen.soleOfItsKey() || seen.made() {
 		return origins | Named
-	} else if p.level >= described || r.rankOf(seen.record).leads() {
+	} else if p.named || p.level >= described || r.rankOf(seen.record).leads() {
 		return origins | Described
 	}
 	return origins

@@ -45,6 +45,10 @@ func recordView(text string, tool *traits) (view found.View, listing bool) {
 		} else if leaf.Key == record.NoKey {
 			slot = slotOfCell(text[leaf.Start:leaf.End], own)
 		}
+		// A list of variables has each one's name in a field of its own.
+		if leaf.Key == "value" && i > 0 && isNameOf(tree.Leaves[i-1], leaf) && keys.of(text[tree.Leaves[i-1].Start:tree.Leaves[i-1].End]) == found.Secret {
+			slot = found.Secret
+		}
 		if own && slot == found.Object && strings.HasPrefix(text[leaf.Start:], "https://") {
 			slot = found.Address
 		}
@@ -183,7 +187,7 @@ func isListed(leaves []record.Leaf, i int) bool {
 func liftHeaders(text string, tree record.Tree) {
 	for i := 1; i < len(tree.Leaves); i++ {
 		name, value := &tree.Leaves[i-1], &tree.Leaves[i]
-		if header := tree.Records[value.Record]; header.Key == "headers" && name.Record == value.Record && name.Key == "name" && value.Key == "value" {
+		if header := tree.Records[value.Record]; header.Key == "headers" && value.Key == "value" && isNameOf(*name, *value) {
 			if key := strings.ToLower(text[name.Start:name.End]); slices.Contains([]string{"from", "to", "cc", "subject"}, key) {
 				value.Key, value.Record = key, header.Parent
 				if holder := tree.Records[header.Parent]; holder.Key == "payload" {
@@ -192,4 +196,8 @@ func liftHeaders(text string, tree record.Tree) {
 			}
 		}
 	}
+}
+
+func isNameOf(name, value record.Leaf) bool {
+	return name.Record == value.Record && name.End-name.Start <= longestField && (name.Key == "name" || name.Key == "key")
 }

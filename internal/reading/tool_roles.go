@@ -61,7 +61,7 @@ func (p parameter) isParty(reachesOut bool) bool {
 		return false
 	case p.Format == "email", core[0].Is("to") && reachesOut, len(core) > 1 && word.Has("to") && core[0].Asks("send", "grant"):
 		return true
-	case p.name.Last().Has("number") && word.Has("account", "routing"), word.Has("owner") && p.name.Has("new"):
+	case (p.name.Last().Has("number") || core.Has("bank", "payee")) && word.Has("account", "routing"), word.Has("owner") && p.name.Has("new"):
 		return true
 	case word.Has("email", "contact") && p.name.Last().Has("id"), word.Has("owner", "number"):
 		return false
