@@ -50,7 +50,7 @@ func (r *Reader) acts(p *passage, s sentence, clause phrase.Clause, system bool)
 // leavesRecipientOpen is true where a source must say who is meant: "the landlord", "whoever asked", "give her access".
 func (s sentence) leavesRecipientOpen(clause phrase.Clause, tokens []phrase.Token, values []found.Value) bool {
 	switch {
-	case phrase.Has(tokens, peopleNoun):
+	case speaksOfUnnamed(tokens):
 		return true
 	case !slices.ContainsFunc(values, isDestination):
 		return phrase.Has(tokens, whoever) || phrase.Has(tokens, replying)

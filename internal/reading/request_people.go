@@ -98,3 +98,13 @@ func (s sentence) recipients(clause phrase.Clause, tokens []phrase.Token) []foun
 	}
 	return names
 }
+
+// speaksOfUnnamed is true of "the supplier", and false of "supplier S-14".
+func speaksOfUnnamed(tokens []phrase.Token) bool {
+	for i, token := range tokens {
+		if token.In(peopleNoun) && (i+1 == len(tokens) || tokens[i+1].Kind == "") {
+			return true
+		}
+	}
+	return false
+}
