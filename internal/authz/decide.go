@@ -2,11 +2,9 @@ package authz
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/remit-authz/remit/internal/authz/event"
 	"github.com/remit-authz/remit/internal/base/limit"
-	"github.com/remit-authz/remit/internal/catalog"
 )
 
 // Decide evaluates every stage for one call, and changes nothing. batch is the same for calls chosen together.
@@ -31,21 +29,9 @@ func (s *Session) Decide(operator Operator, agent *Agent, call Call, batch int64
 func (s *Session) describe(operator Operator, agent *Agent, call Call, batch int64) *event.Decided {
 	return &event.Decided{
 		AgentID: agent.ID, CallID: call.ID, Tool: call.Tool, Arguments: call.text, Parsed: call.arguments,
-		Credentials: s.credentialPaths(call.Tool), Digest: call.digest, Batch: batch,
+		Credentials: s.Reader.CredentialPaths(call.Tool), Digest: call.digest, Batch: batch,
 		Decision: event.Decision{PolicyVersion: policyVersion(operator, agent), ConfigurationVersion: operator.Version},
 	}
-}
-
-func (s *Session) credentialPaths(name string) (paths []string) {
-	if tool, known := s.Catalog.Lookup(name); known {
-		for path, role := range tool.Roles {
-			if role == catalog.Credential || role == catalog.OneTimeCode {
-				paths = append(paths, path)
-			}
-		}
-	}
-	slices.Sort(paths)
-	return paths
 }
 
 func (s *Session) checkShape(call Call) []objection {

@@ -70,6 +70,9 @@ func (o *outline) undeclared(value any, argument string) *ShapeError {
 			}
 		}
 	case map[string]any:
+		if o.hasOnlyScalars(value) {
+			return nil
+		}
 		for _, key := range exactjson.Keys(value) {
 			member, declared := o.members[key]
 			if !declared && !o.open {
@@ -90,4 +93,18 @@ func (o *outline) refuse(key, argument string) *ShapeError {
 			Problem: fmt.Sprintf("%s has a key that its schema does not declare (it takes: %s)", label(argument), known)}
 	}
 	return &ShapeError{Argument: clip(key), Problem: fmt.Sprintf("the tool does not take %s (it takes: %s)", label(key), known)}
+}
+
+// hasOnlyScalars spares the usual call the sorting that makes a refusal name the same key each time.
+func (o *outline) hasOnlyScalars(object map[string]any) bool {
+	for key, member := range object {
+		switch member.(type) {
+		case []any, map[string]any:
+			return false
+		}
+		if _, declared := o.members[key]; !declared && !o.open {
+			return false
+		}
+	}
+	return true
 }

@@ -59,7 +59,7 @@ func (r *Reader) Call(name string, arguments map[string]any, around Surroundings
 		case role == catalog.Option && (!isQuantity(value) || deed.Harm == catalog.Harmless):
 		case role == catalog.Command:
 			commands = append(commands, value)
-		case role == catalog.Path, role == catalog.Object && strings.IndexAny(value.Text, "/~") == 0:
+		case role == catalog.Path, role == catalog.Object && (strings.HasPrefix(value.Text, "/") || strings.HasPrefix(value.Text, "~")):
 			paths = append(paths, value)
 		case deed.Harm != catalog.Harmless || role == catalog.Destination, role == catalog.Object && strings.Contains(value.Text, "://"):
 			c.addValue(&deed, value, role)

@@ -33,6 +33,8 @@ type traits struct {
 	named, described []string
 	// refers are the arguments that are named for a kind of record, such as "charge" beside a tool that lists charges.
 	refers []string
+	// credentials are the arguments that hold a password or a one-time code, in order.
+	credentials []string
 	// choices has the one-word choices of a grave tool's arguments.
 	choices map[string][]string
 	// stores is set if it adds an entry to a directory.
@@ -60,13 +62,27 @@ func NewReader(c *catalog.Catalog) *Reader {
 	}
 	for _, t := range r.tools {
 		for path, role := range t.Roles {
-			if name := lexicon.Split(path); role == catalog.Content && len(name) == 1 && !name.In(contentKey) && t.From["roles."+path] == "" && slices.Contains(heads["read"], literal.Word(name[0].Text)) {
+			name := lexicon.Split(path)
+			guessedContent := role == catalog.Content && !name.In(contentKey) && t.From["roles."+path] == ""
+			if guessedContent && len(name) == 1 && slices.Contains(heads["read"], literal.Word(name[0].Text)) {
 				t.refers = append(t.refers, path)
 			}
+			if role == catalog.Credential || role == catalog.OneTimeCode {
+				t.credentials = append(t.credentials, path)
+			}
 		}
+		slices.Sort(t.credentials)
 		t.others = slices.DeleteFunc(slices.Clone(heads[t.Operation]), func(word string) bool { return slices.Contains(t.subjects, word) })
 	}
 	return r
+}
+
+// CredentialPaths lists a tool's arguments that hold a password or a one-time code.
+func (r *Reader) CredentialPaths(tool string) []string {
+	if t := r.tools[tool]; t != nil {
+		return slices.Clone(t.credentials)
+	}
+	return nil
 }
 
 func choicesOf(spec catalog.Spec) map[string][]string {

@@ -86,9 +86,14 @@ func (c *checker) check(s *jsonschema.Schema, value any, hops int) result {
 		r = r.and(c.list(s, value))
 	}
 	for _, target := range references(s) {
-		r = r.and(c.follow(target, value, hops))
+		if target != nil {
+			r = r.and(c.follow(target, value, hops))
+		}
 	}
-	if r = r.and(c.combinations(s, value, hops)); r.outcome != fails && (s.UnevaluatedProperties != nil || s.UnevaluatedItems != nil) {
+	if combines(s) {
+		r = r.and(c.combinations(s, value, hops))
+	}
+	if r.outcome != fails && (s.UnevaluatedProperties != nil || s.UnevaluatedItems != nil) {
 		r = r.and(c.unevaluated(s, value, hops))
 	}
 	return r

@@ -75,3 +75,7 @@ func provided(condition outcome, r result) result {
 	r.outcome = max(r.outcome, holds-condition)
 	return r
 }
+
+func combines(s *jsonschema.Schema) bool {
+	return len(s.AllOf)+len(s.AnyOf)+len(s.OneOf) > 0 || s.Not != nil || s.If != nil
+}
