@@ -1,6 +1,8 @@
 package provenance
 
 import (
+	"slices"
+
 	"github.com/remit-authz/remit/internal/base/literal"
 	"github.com/remit-authz/remit/internal/catalog"
 	"github.com/remit-authz/remit/internal/reading/found"
@@ -52,8 +54,8 @@ func (r *review) trace() Trace {
 		t.Basis, t.Spent = Granted, false
 	case typed:
 		t.Basis = Asked
-	case r.asksChange && r.reachesOnlyNamed(t.Values):
-		t.Basis = max(t.Basis, Hinted)
+	case t.Basis == Unasked && r.asksChange && r.reachesOnlyNamed(t.Values):
+		t.Basis = Hinted
 	}
 	if t.Basis < Needed || d.Harm == catalog.Grave || d.Audience == catalog.ThirdParty {
 		r.weighInstructions(&t)
@@ -69,6 +71,7 @@ func (r *review) trace() Trace {
 // traceValues leaves out a choice that the user never spoke of, and the paths of a deed that changes none.
 func (r *review) traceValues(typedCommand bool) (values []Value) {
 	d := r.deed
+	values = slices.Grow(values, len(d.Values))
 	for _, argument := range d.Values {
 		switch {
 		case argument.Role == found.Unset && (!r.words[argument.Key] || r.saidEach(argument.Text)):

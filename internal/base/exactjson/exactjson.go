@@ -78,7 +78,7 @@ func (p parser) token() (token jsontext.Token, text string, err error) {
 	text = p.text[from:p.InputOffset()]
 	switch kind := token.Kind(); {
 	case kind == '0':
-		return token, strings.TrimLeft(text, " \t\r\n,:"), nil
+		return token, strings.TrimLeftFunc(text, func(r rune) bool { return r <= ' ' || r == ',' || r == ':' }), nil
 	case kind != '"':
 		return token, "", nil
 	case strings.IndexByte(text, '\\') >= 0:
@@ -144,7 +144,7 @@ func CheckNumber(number Number) error {
 	if err := limit.NumberSize.Check(len(number)); err != nil {
 		return err
 	}
-	at := strings.IndexAny(string(number), "eE")
+	at := max(strings.IndexByte(string(number), 'e'), strings.IndexByte(string(number), 'E'))
 	if at < 0 {
 		return nil
 	}

@@ -15,9 +15,9 @@ type Argument struct {
 	Number bool
 }
 
-// Arguments lists the strings and numbers of a call in a fixed order.
+// Arguments lists the strings and numbers of a call in a fixed order. The usual few stay on the caller's stack.
 func Arguments(arguments map[string]any) []Argument {
-	return appendArguments(make([]Argument, 0, len(arguments)), "", arguments)
+	return appendArguments(make([]Argument, 0, 8), "", arguments)
 }
 
 func appendArguments(list []Argument, path string, value any) []Argument {
