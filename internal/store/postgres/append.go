@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"context"
+	"encoding/binary"
 	"errors"
 	"slices"
 
@@ -14,7 +15,7 @@ import (
 
 const (
 	insertInto = `INSERT INTO records (session_id, sequence, epoch, recorded_at, allowed, asked, denied, body) `
-	insertOne  = insertInto + `SELECT $1, $2, epoch, $4, $5, $6, $7, $8 FROM controls WHERE id = 1 AND epoch = $3 ON CONFLICT DO NOTHING`
+	insertOne  = insertInto + `SELECT $1, $2, epoch, $4, $5, $6, $7, $8 FROM controls WHERE id = 1 AND epoch = $3 RETURNING 1`
 
 	notNullViolation = "23502"
 	uniqueViolation  = "23505"
@@ -34,7 +35,11 @@ func (e *engine) Append(ctx context.Context, step store.Step) error {
 	for _, s := range slices.Concat([]sqlstore.Statement{sqlstore.InsertRecord(step)}, changes, sqlstore.InsertCalls(step.Calls)) {
 		batch.Queue(s.SQL, s.Arguments...)
 	}
-	err := e.pool.SendBatch(ctx, &batch).Close()
+	return asConflict(e.pool.SendBatch(ctx, &batch).Close())
+}
+
+// asConflict recognises a sequence number that is taken, an epoch that has moved, and a budget that has run out.
+func asConflict(err error) error {
 	if failure, ok := errors.AsType[*pgconn.PgError](err); ok && (failure.TableName == "records" || failure.TableName == "budgets") &&
 		(failure.Code == uniqueViolation || failure.Code == notNullViolation) {
 		return store.ErrConflict
@@ -42,15 +47,24 @@ func (e *engine) Append(ctx context.Context, step store.Step) error {
 	return err
 }
 
+// appendPlain lets a lone step fail on its key, since ON CONFLICT would cost each success a second entry in the write-ahead log.
 func (e *engine) appendPlain(ctx context.Context, steps []store.Step) ([]error, error) {
 	if len(steps) > 1 || len(steps[0].Calls) > 0 {
 		return e.appendMany(ctx, steps)
 	}
-	step, record := steps[0], steps[0].Record
-	tag, err := e.pool.Exec(ctx, insertOne, sqlstore.Text(step.SessionID), record.Sequence, step.Epoch, record.Time,
-		record.Tally.Allowed, record.Tally.Asked, record.Tally.Denied, sqlstore.Blob(record.Body))
-	if err == nil && tag.RowsAffected() == 0 {
-		return []error{store.ErrConflict}, nil
+	step, record := &steps[0], &steps[0].Record
+	numbers := [...]int64{
+		record.Sequence, step.Epoch, microseconds(record.Time), int64(record.Tally.Allowed), int64(record.Tally.Asked), int64(record.Tally.Denied),
 	}
-	return []error{nil}, err
+	arguments, encoded := append(make([][]byte, 0, recordColumns), []byte(sqlstore.Text(step.SessionID))), make([]byte, 0, 8*len(numbers))
+	for _, number := range numbers {
+		encoded = binary.BigEndian.AppendUint64(encoded, uint64(number))
+		arguments = append(arguments, encoded[len(encoded)-8:])
+	}
+	outcome := store.ErrConflict
+	err := asConflict(e.query(ctx, insertOne, append(arguments, sqlstore.Blob(record.Body)), func([][]byte) { outcome = nil }))
+	if errors.Is(err, store.ErrConflict) {
+		return []error{err}, nil
+	}
+	return []error{outcome}, err
 }

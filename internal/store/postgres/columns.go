@@ -51,9 +51,14 @@ func (c *column) addBool(value bool) {
 }
 
 func (c *column) addTime(value time.Time) {
-	const year2000 = 946_684_800_000_000
 	c.element(pgtype.TimestamptzOID, 8)
-	*c = binary.BigEndian.AppendUint64(*c, uint64(value.UnixMicro()-year2000))
+	*c = binary.BigEndian.AppendUint64(*c, uint64(microseconds(value)))
+}
+
+// microseconds is a time as Postgres counts it.
+func microseconds(t time.Time) int64 {
+	const year2000 = 946_684_800_000_000
+	return t.UnixMicro() - year2000
 }
 
 func (c *column) addTimeOrNull(value time.Time) {
