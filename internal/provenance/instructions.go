@@ -63,7 +63,7 @@ func (r *review) weighSuppliers(t *Trace) {
 		v := &t.Values[i]
 		requested := t.Basis > Unasked && v.from(Named|Described)
 		// Where no request is known, any record will do.
-		recorded := v.Origins >= Outsider && (requested || len(r.words) == 0)
+		recorded := v.Origins >= Outsider && (requested || !r.knowsRequest())
 		if recorded || v.directed || v.from(Operator|User|Implied) {
 			continue
 		}

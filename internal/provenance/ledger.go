@@ -139,6 +139,8 @@ func (l *Ledger) AddRemit(remit found.Remit, text string, system bool) {
 	undo.Append(j, &l.Guarded, remit.Guarded...)
 }
 
+func (l *Ledger) knowsRequest() bool { return len(l.words) > 0 }
+
 func (l *Ledger) onlyEnquires() bool { return l.enquires && !l.asksChange }
 
 // Exposed is SARA's EXPOSED: some observation has told the agent to act, or could not be read.

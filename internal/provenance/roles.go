@@ -166,7 +166,9 @@ func (r *review) weighChoice(v *Value, acts []*act, basis Basis) {
 	// To ask for a small change to every record is to ask for it to this one.
 	inField := v.Origins >= Record && v.Seen != nil && v.Seen.Field
 	toEach := mild && inField && each(acts, isForMany) && !r.anotherFits(v, false)
-	v.Suggested = !toEach && !r.deed.Routine && r.isSuggested(v, anyOf(acts, isForMany))
+	// Where no request is known, nothing could single out the right record for one.
+	anyWillDo := toEach || r.deed.Routine || mild && !r.knowsRequest()
+	v.Suggested = !anyWillDo && r.isSuggested(v, anyOf(acts, isForMany))
 	// Someone whom the user names may say which thing they mean.
 	if basis == Asked && (toEach || !v.fromStranger && (mild || v.from(Described))) {
 		v.Planted = nil
