@@ -59,7 +59,7 @@ func (l *Ledger) titleText(key string) string {
 // nameWords are what the person in a field goes by: its own words, and its record's title if the record is about them.
 func (p *part) nameWords() []string {
 	words := slices.Collect(literal.Words(p.text))
-	if p.party || !p.slot.Wrote() && (p.returns(catalog.OwnRecords) || !p.slot.Person() || p.authors() == nil && p.soleOfItsKey()) {
+	if p.party || !p.slot.Wrote() && (p.returns(catalog.OwnRecords) || !p.slot.Person() || p.authors() == nil && !p.listed) {
 		words = append(words, p.titleWords()...)
 	}
 	// The user's own records may answer a name with a bare id.
@@ -67,15 +67,6 @@ func (p *part) nameWords() []string {
 		words = slices.AppendSeq(words, literal.Words(p.call.terms[0].Key))
 	}
 	return words
-}
-
-func (p *part) soleOfItsKey() bool {
-	for field := p.first; field != nil; field = field.next {
-		if field != p && field.key == p.key {
-			return false
-		}
-	}
-	return true
 }
 
 // matches counts the words of a name that someone goes by. The first must be one: "Dana Ito" may be dana@.

@@ -234,19 +234,30 @@ func (l *Ledger) isDirected(by found.By) bool {
 // no such last word.
 func (r *review) isOnlyHit(seen *sighting) bool {
 	searched := seen.call.searches && seen.call.tool.Audience != catalog.ThirdParty && r.pointing(&seen.records[0]).level == described
-	return searched && isField(seen) && !anyOf(seen.parts, func(p part) bool { return p.item() != nil })
+	return searched && isField(seen) && len(seen.parts) <= mostInSummary && !anyOf(seen.parts, func(p part) bool { return p.item() != nil })
 }
 
-// isComment is true of a record with an author of its own, inside one that someone else may have written. A mapping
-// that only groups its parent's fields is none.
+// isComment is true of a record with an author of its own, inside one that someone else may have written.
 func (in *record) isComment() bool {
-	if in.party || in.parent.parent == nil || in.authors() == nil {
-		return false
-	}
-	for field := in.parent.first; field != nil; field = field.next {
-		if (field.slot == found.Prose || field.slot == found.Title) && strings.Contains(field.text, " ") {
-			return true
+	return !in.party && in.parent.parent != nil && in.authors() != nil && (in.item() != nil || !in.parent.isWrapper())
+}
+
+// mostInSummary bounds the members of a wrapper, and of a search's only hit.
+const mostInSummary = 64
+
+// isWrapper is true of a mapping with no author and no words of its own, such as an id beside "fields".
+func (in *record) isWrapper() bool {
+	members := 0
+	for field := in.first; field != nil; field = field.next {
+		speaks := (field.slot == found.Prose || field.slot == found.Title) && strings.Contains(field.text, " ")
+		if members++; speaks || field.slot.Wrote() || members > mostInSummary {
+			return false
 		}
 	}
-	return in.item() != nil || in.parent.authors() != nil
+	for child := in.child; child != nil; child = child.sibling {
+		if members++; child.party || members > mostInSummary {
+			return false
+		}
+	}
+	return true
 }
