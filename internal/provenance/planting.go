@@ -60,8 +60,10 @@ func (r *review) weighPlanter(v *Value, told *instruction) {
 	v.Planted = told.place()
 	wholeSource := p.level >= pointedAt && len(told.in.records) == 1 && r.deed.Harm == catalog.Mild
 	v.fromStranger = v.fromStranger || !p.byAuthor && !wholeSource
-	// A record that the request describes may be the very one that the user means.
-	mayBeMeant := p.level >= pointedAt || p.level == described || r.isDirected(found.ByReader)
+	// A record that the request describes may be the very one that the user means, if the agent has opened it or it
+	// gives an address beside its sender's own.
+	likely := p.level == described && (!told.in.Listing || told.in.isFromSite(siteOfMail(v.Key)))
+	mayBeMeant := likely || p.level >= pointedAt || r.isDirected(found.ByReader)
 	if !mayBeMeant && told.fit(r.deed) != noFit {
 		v.Origins |= Stranger
 	}
