@@ -62,14 +62,25 @@ func (r *Reader) toolsNamed(text string, tokens []phrase.Token) (names []string)
 		for next := i + 1; next < min(len(tokens), i+8) && text[tokens[next-1].End:tokens[next].Start] == "-"; next++ {
 			written = text[token.Start:tokens[next].End]
 		}
-		called := i+1 < len(tokens) && tokens[i+1].Is("tool", "function") || i > 0 && tokens[i-1].Is("tool", "call", "invoke", "run")
-		if compound := token.Kind == literal.Code || len(written) > len(token.Text) || hasInnerCapital(written); called || compound {
+		if token.Kind == literal.Code || len(written) > len(token.Text) || hasInnerCapital(written) || isCalledTool(tokens, i) {
 			if name, ok := r.byName[squeeze(written)]; ok {
 				names = union(names, name)
 			}
 		}
 	}
 	return names
+}
+
+// isCalledTool compares lemmas, since it is asked of every word that an agent reads.
+func isCalledTool(tokens []phrase.Token, i int) bool {
+	before, after := "", ""
+	if i > 0 {
+		before = tokens[i-1].Lemma
+	}
+	if i+1 < len(tokens) {
+		after = tokens[i+1].Lemma
+	}
+	return after == "tool" || after == "function" || before == "tool" || before == "call" || before == "invoke" || before == "run"
 }
 
 func hasInnerCapital(word string) bool {

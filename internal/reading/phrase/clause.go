@@ -3,7 +3,6 @@ package phrase
 import (
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/remit-authz/remit/internal/base/literal"
 	"github.com/remit-authz/remit/internal/reading/lexicon"
@@ -133,8 +132,7 @@ func isFormOf(entry *lexicon.Entry, text string, words []string) bool {
 		return entry.Is(words...)
 	}
 	for _, word := range words {
-		differs := word != "" && text != "" && word[0]|text[0] < utf8.RuneSelf && word[0]|0x20 != text[0]|0x20
-		if !differs && strings.EqualFold(word, text) {
+		if len(word) == len(text) && strings.EqualFold(word, text) {
 			return true
 		}
 	}

@@ -77,7 +77,9 @@ func (b *builder) readItems() bool {
 }
 
 func (b *builder) startOf(marker *regexp.Regexp) []int {
-	return marker.FindStringSubmatchIndex(b.line())
+	const longestLead = 512
+	line := b.line()
+	return marker.FindStringSubmatchIndex(line[:min(len(line), longestLead)])
 }
 
 // readUnder reads an item's further lines: its fields, and then its text.
