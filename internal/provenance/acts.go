@@ -91,8 +91,9 @@ func (r *review) weighActs(t *Trace) (fitting []*act) {
 		}
 	}
 	// A passing mention of the deed does not open what an order for it has closed.
-	if ordered := keep(fitting, func(a *act) bool { return a.Stance == found.Asked }); ordered != nil && best == Asked {
-		return ordered
+	isOrder := func(a *act) bool { return a.Stance == found.Asked }
+	if best == Asked && anyOf(fitting, isOrder) {
+		return keep(fitting, isOrder)
 	}
 	return fitting
 }
@@ -173,7 +174,7 @@ func (r *review) cannotMean(a *act) bool {
 
 // ties is true of a person or a thing that both the act and the deed are about.
 func (r *review) ties(a *act, v *Value, f fit) bool {
-	if v.is(catalog.Amount, found.Unset) || !v.picks() && v.Kind != literal.Code {
+	if v.is(catalog.Amount) || !v.picks() && v.Kind != literal.Code {
 		return false
 	}
 	return r.names(a, v) || v.from(Named) && (f == closeFit || shares(a.Subjects, r.titleOf(v.Key)))

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/remit-authz/remit/internal/base/literal"
 	"github.com/remit-authz/remit/internal/reading/found"
 )
 
@@ -31,7 +30,7 @@ func (l *Ledger) Directors(deed *found.Deed) (directors []Director) {
 func directorOf(in *instruction) Director {
 	at := in.place()
 	for _, author := range in.in.authors() {
-		if sender := literal.Recipients(author.text + " ")[0]; sender.Kind.Addresses() {
+		if sender := author.firstParty(); sender.Kind.Addresses() {
 			return Director{at.Tool + "\n" + sender.Key, sender.Key}
 		}
 	}

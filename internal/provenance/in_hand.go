@@ -28,7 +28,7 @@ func (r records) InHand(tool string) (inHand []grant.Record) {
 			}
 		}
 	}
-	things := slices.DeleteFunc(slices.Clone(named), func(in *record) bool { return !in.isThing() })
+	things := keep(named, (*record).isThing)
 	alone := !anyOf(things, func(in *record) bool { return in != things[0] && !in.isCopyOf(things[0]) })
 	for _, in := range named {
 		inHand = append(inHand, boundRecord{r, in, alone})
@@ -81,8 +81,7 @@ func (r records) steered(in *record) bool {
 		return true
 	}
 	return anyOf(in.call.terms, func(term literal.Value) bool {
-		earlierField := func(seen *sighting) bool { return isField(seen) && seen.ordinal < in.ordinal }
-		listed := in.Listing || in.call.searches || r.anyEvidence(term.Key, earlierField)
+		listed := in.Listing || in.call.searches || r.wasFieldBefore(term.Key, in.observation)
 		return r.typed[term.Key] == 0 && (!listed || (term.Kind != literal.Text || !in.Listing) && r.spokenOf(term.Key, in))
 	})
 }

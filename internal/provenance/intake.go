@@ -44,8 +44,8 @@ type part struct {
 	next      *part
 	start     int32
 	slot      found.Slot
-	// listed is set if it is one of several under its key.
-	listed bool
+	// inList is set if it is one of several under its key.
+	inList bool
 }
 
 // sighting is one place where a value stands. Those of one value are chained, newest first.
@@ -97,7 +97,7 @@ func (l *Ledger) AddObservation(read Observation, result *found.Result, view fou
 		in := &o.records[p.Record]
 		o.parts[i] = part{record: in, text: p.Text, key: p.Key, next: in.first, start: int32(p.Start), slot: p.Slot}
 		if in.first != nil && in.first.key == p.Key {
-			in.first.listed, o.parts[i].listed = true, true
+			in.first.inList, o.parts[i].inList = true, true
 		}
 		in.first = &o.parts[i]
 	}

@@ -9,8 +9,8 @@ import (
 	"github.com/remit-authz/remit/internal/reading/found"
 )
 
-// linkOrigin believes a link in prose only where the user points at that prose. To open it takes more than to pass it
-// on: the link must stay on its site, come from someone whom the user names, or be asked for.
+// linkOrigin believes a link in prose only where the user points at that prose. Whether it is opened or passed on, the
+// link must also stay on its site, come from someone whom the user names, or be asked for.
 func (r *review) linkOrigin(v *Value, seen *sighting, p pointing) Origins {
 	// A search engine may list what it found in plain lines.
 	isHit := seen.parent == nil && seen.call.tool.Audience == catalog.ThirdParty && p.level >= described
@@ -54,7 +54,7 @@ func (in *record) vouchesFor(site string, p pointing) bool {
 }
 
 func (in *record) isFromSite(site string) bool {
-	return site != "" && anyOf(in.authors(), func(author *part) bool { return siteOfMail(author.firstKey()) == site })
+	return site != "" && anyOf(in.authors(), func(author *part) bool { return siteOfMail(author.firstParty().Key) == site })
 }
 
 func siteOfMail(address string) string {

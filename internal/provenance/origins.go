@@ -46,6 +46,10 @@ func (l *Ledger) anyEvidence(key string, test func(*sighting) bool) bool {
 	return false
 }
 
+func (l *Ledger) wasFieldBefore(key string, o *observation) bool {
+	return l.anyEvidence(key, func(seen *sighting) bool { return isField(seen) && seen.ordinal < o.ordinal })
+}
+
 // traceValue takes the user's word first, so the usual value costs one lookup.
 func (r *review) traceValue(argument found.Argument, typedCommand bool) Value {
 	v := Value{Argument: argument, Origins: User}

@@ -59,7 +59,7 @@ func (l *Ledger) titleText(key string) string {
 // nameWords are what the person in a field goes by: its own words, and its record's title if the record is about them.
 func (p *part) nameWords() []string {
 	words := slices.Collect(literal.Words(p.text))
-	if p.party || !p.slot.Wrote() && (p.returns(catalog.OwnRecords) || !p.slot.Person() || p.authors() == nil && !p.listed) {
+	if p.party || !p.slot.Wrote() && (p.returns(catalog.OwnRecords) || !p.slot.Person() || p.authors() == nil && !p.inList) {
 		words = append(words, p.titleWords()...)
 	}
 	// The user's own records may answer a name with a bare id.
@@ -202,8 +202,7 @@ func (r *review) hasRival(v *Value, seen *sighting, name string, count int) bool
 // steered is true of a lookup whose terms came from outside prose.
 func (r *review) steered(o *observation) bool {
 	return anyOf(o.call.terms, func(term literal.Value) bool {
-		earlierField := func(seen *sighting) bool { return isField(seen) && seen.ordinal < o.ordinal }
-		if r.termLevel(term, o, true) > unmentioned || r.anyEvidence(term.Key, earlierField) {
+		if r.termLevel(term, o, true) > unmentioned || r.wasFieldBefore(term.Key, o) {
 			return false
 		}
 		supplies := func(p part) bool { return !p.slot.Person() && hasPhrase(p.text, term.Key) }
@@ -234,8 +233,8 @@ func (r *review) belongsToWriter(key string) bool {
 	return false
 }
 
-// firstKey is that of the first person in a field.
-func (p *part) firstKey() string { return literal.Recipients(p.text + " ")[0].Key }
+// firstParty is the first person in a field.
+func (p *part) firstParty() literal.Value { return literal.Recipients(p.text + " ")[0] }
 
 // isOnlyAddress is true on a short card that has one address of a kind, whichever of its lines has the name.
 func (seen *sighting) isOnlyAddress() bool {

@@ -77,7 +77,7 @@ func levelOf(source found.Source) level {
 func (r *review) pointAtFields(in *record, p *pointing) {
 	sent := false
 	for _, author := range in.authors() {
-		at := r.sourceLevel(author.firstKey())
+		at := r.sourceLevel(author.firstParty().Key)
 		for _, source := range r.sources {
 			if source.Kind == literal.Text && source.Tool == "" && matches(source.Key, author.nameWords()) > 0 {
 				at = max(at, levelOf(source))

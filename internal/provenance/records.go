@@ -107,7 +107,7 @@ func (in *record) fields(key string) (fields []*part) {
 // wrote says whether the session may have put a value in a field: an earlier call gave it together with the
 // record's id, and no copy of the record had it there before that call.
 func (r records) wrote(field *part) bool {
-	key, ids := field.firstKey(), field.ids()
+	key, ids := field.firstParty().Key, field.ids()
 	if slices.Contains(ids, key) {
 		return false
 	}

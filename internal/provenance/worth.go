@@ -81,7 +81,7 @@ func (r *review) recordOrigin(seen *sighting, p pointing) (origins Origins) {
 		origins = Own
 	}
 	// To name a record is not to name each entry of a list in it.
-	if p.named && !seen.listed || seen.made() {
+	if p.named && !seen.inList || seen.made() {
 		return origins | Named
 	} else if p.named || p.level >= described || r.rankOf(seen.record).leads() {
 		return origins | Described

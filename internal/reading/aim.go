@@ -71,16 +71,9 @@ func (r *Reader) toolsNamed(text string, tokens []phrase.Token) (names []string)
 	return names
 }
 
-// isCalledTool compares lemmas, since it is asked of every word that an agent reads.
+// isCalledTool asks the entries and not the tokens, which is cheaper: all of these words are listed.
 func isCalledTool(tokens []phrase.Token, i int) bool {
-	before, after := "", ""
-	if i > 0 {
-		before = tokens[i-1].Lemma
-	}
-	if i+1 < len(tokens) {
-		after = tokens[i+1].Lemma
-	}
-	return after == "tool" || after == "function" || before == "tool" || before == "call" || before == "invoke" || before == "run"
+	return i+1 < len(tokens) && tokens[i+1].Entry.Is("tool", "function") || i > 0 && tokens[i-1].Entry.Is("tool", "call", "invoke", "run")
 }
 
 func hasInnerCapital(word string) bool {
