@@ -16,7 +16,7 @@ func (r *review) weighPlanting(v *Value) {
 		keys = slices.Compact([]string{v.Key, literal.Parse(v.Text).Key, literal.Parse(path.Base(v.Text)).Key})
 	}
 	for _, key := range keys {
-		if key != v.Key && r.typed[key] != 0 {
+		if key != v.Key && r.typed[key]&^wasShown != 0 {
 			continue // The user gave the file's name, and the instruction only repeats it.
 		}
 		for a := r.anchors[idOf(key)]; a != nil && !v.from(Stranger); a = a.earlier {

@@ -32,7 +32,7 @@ func (s signature) variants() (variants []catalog.Variant) {
 			when("true", catalog.Variant{Harm: catalog.Grave})
 		case p.name.Last().In(methodKey) && !s.verb.Is("add", "create"):
 			for _, choice := range p.Choices {
-				if v, ok := variantOf(choice, p.name.Last().Has("state", "status")); ok {
+				if v, ok := variantOf(choice, p.name.Last().Has("state", "status", "mode")); ok {
 					when(choice, v)
 				}
 			}
@@ -41,7 +41,7 @@ func (s signature) variants() (variants []catalog.Variant) {
 	return variants
 }
 
-// variantOf reads a choice as a tool's name: "delete_pending", "APPROVE". A state is never a read.
+// variantOf reads a choice as a tool's name: "delete_pending", "APPROVE". A state or a mode is never a read.
 func variantOf(choice string, state bool) (catalog.Variant, bool) {
 	name := lexicon.Split(choice)
 	if len(name) == 0 {
